@@ -5,7 +5,7 @@ ARG HF_ENDPOINT=https://huggingface.co
 ENV WENGU_CACHE=/opt/model PIP_NO_CACHE_DIR=1
 COPY . /opt/wengu
 RUN /opt/wengu/scripts/install /opt/venv
-RUN /opt/venv/bin/python -c "from wengu import wiring; wiring.open_library(wiring.open_store()).warm_up()"
+RUN /opt/venv/bin/python -c "from wengu import wiring; wiring.open_index(wiring.open_store()).warm_up()"
 
 FROM python:3.12-slim
 ARG WENGU_MODEL

@@ -54,9 +54,9 @@ runs:
         # Only compiling needs torch, so it goes into an environment that is not cached.
         "$GITHUB_ACTION_PATH/scripts/install" "$PWD/compiler"
         compiler/bin/python -c '
-        from wengu.wiring import scratch_library
-        with scratch_library() as library:
-            library.warm_up()'
+        from wengu.wiring import scratch_index
+        with scratch_index() as index:
+            index.warm_up()'
         "$GITHUB_ACTION_PATH/scripts/install" --runtime "$PWD/program/venv"
 
     - name: Save the program

@@ -9,13 +9,13 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from benchmarks.measure import megabytes, percentile
-from bot.advice import advise
-from bot.comment import render
-from bot.links import Links
-from bot.settings import Settings
+from bot.advice.advise import advise
+from bot.render.comment import render
+from bot.render.links import Links
+from bot.settings.schema import Settings
 from corpus.files import read_threads
 from corpus.thread import Thread, new_thread
-from wengu.wiring import open_library, open_store, stored_repository
+from wengu.wiring import open_index, open_store, stored_repository
 
 SIZE = 260_000
 HUGE_BODIES = (
@@ -45,12 +45,12 @@ def main(new_issues: str) -> None:
     import_module("wengu.commands.worker")
     import_module("github")
     store = open_store()
-    library, repository = open_library(store), stored_repository(store, None)
+    index, repository = open_index(store), stored_repository(store, None)
     settings, links = Settings(), Links("https://github.com", repository.name)
 
     def time_advice(thread: Thread) -> float:
         start = time.perf_counter()
-        render(advise(library, repository, thread, settings), links, settings)
+        render(advise(index, repository, thread, settings), links, settings)
         return time.perf_counter() - start
 
     now, numbers = datetime.now(UTC), store.numbers(repository.id)
@@ -58,14 +58,14 @@ def main(new_issues: str) -> None:
         new_thread(number=numbers[-1] + at, title=one.title, body=one.body, created_at=now)
         for at, one in enumerate(read_threads(new_issues), 1)
     ]
-    library.warm_up()
+    index.warm_up()
     time_advice(threads.pop())
     advice = [time_advice(thread) for thread in threads]
     searchable = []
     for thread in threads[:60]:
         start = time.perf_counter()
         store.save_threads(repository.id, [replace(thread, title=f"{thread.title}?")])
-        library.follow(repository.id)
+        index.follow(repository.id)
         searchable.append(time.perf_counter() - start)
     store.delete_threads(repository.id, [thread.number for thread in threads[:60]])
     memory = megabytes()

@@ -9,18 +9,18 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from bot.actions import Action
+from bot.action_log import Action
 from bot.first_reply import label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
-from bot.links import Links
 from bot.posting import Poster
-from bot.settings import Settings, fetch_settings
-from bot.summons import answer_similar
+from bot.render.links import Links
+from bot.settings.schema import Settings, fetch_settings
+from bot.similar.command import answer_similar
 from bot.visit import Visit
 from corpus.github import Tracker
-from corpus.sync import remember
+from corpus.sync import upsert_repository
 from corpus.thread import Comment, Repository
-from index.library import Library
+from index.search import SearchIndex
 
 SETTINGS_SECONDS = 30
 SETTLE = timedelta(seconds=30)
@@ -34,18 +34,18 @@ ON_COMMENT: list[Callable[[Visit, Comment], object]] = [
 
 
 class Assistant:
-    """Threads may share it. Its methods raise `Later`, and GitHub's errors, to be called again."""
+    """Threads may share it. After `RetryLater` or a GitHub error, call the method again."""
 
     def __init__(
         self,
-        library: Library,
+        index: SearchIndex,
         server_url: str,
         *,
         dry_run: bool = False,
         settle: timedelta = SETTLE,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
-        self.library, self.store = library, library.store
+        self.index, self.store = index, index.store
         self.server_url = server_url
         self.dry_run = dry_run
         self.settle = settle
@@ -82,7 +82,7 @@ class Assistant:
         """Read an issue from GitHub and store it. One that is gone is erased, and gives None."""
         read_at = self.clock()
         thread = tracker.thread(number)
-        repository = remember(self.store, tracker.repository())
+        repository = upsert_repository(self.store, tracker.repository())
         if thread is None:
             self.store.delete_threads(repository.id, [number], read_at=read_at)
             return None
@@ -98,7 +98,7 @@ class Assistant:
             clock=self.clock,
         )
         return Visit(
-            library=self.library,
+            index=self.index,
             tracker=tracker,
             repository=repository,
             thread=thread,

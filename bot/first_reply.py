@@ -3,9 +3,9 @@
 import hashlib
 from datetime import datetime
 
-from bot.actions import ADVICE, Action, Detail
-from bot.advice import advise
-from bot.comment import render
+from bot.action_log import ADVICE, Action, Detail
+from bot.advice.advise import advise
+from bot.render.comment import render
 from bot.visit import Visit
 from corpus.thread import Thread
 
@@ -50,7 +50,7 @@ def skip_reason(
 def reply_to_issue(visit: Visit, *, moved_here: bool = False) -> Action | None:
     """Post, edit or withdraw the advice, whichever the issue as it stands calls for."""
     thread, poster, version = visit.thread, visit.poster, version_of(visit.thread)
-    known = poster.standing(ADVICE)
+    known = poster.reconcile(ADVICE)
     if is_settled(thread, known):
         return known
     moved_here = moved_here or bool(known and known.reason == TRANSFERRED)
@@ -59,7 +59,7 @@ def reply_to_issue(visit: Visit, *, moved_here: bool = False) -> Action | None:
         return poster.skip(ADVICE, reason, None if reason == TOO_OLD else version)
     settings = visit.settings()
     advice = visit.checked(
-        lambda: advise(visit.library, visit.repository, thread, settings, complete=visit.complete),
+        lambda: advise(visit.index, visit.repository, thread, settings, complete=visit.complete),
         lambda advice: [advice],
     )
     if advice.silence:
@@ -83,5 +83,5 @@ def label_issue(visit: Visit, advice: Action | None) -> None:
 
 
 def _installed_at(visit: Visit) -> datetime | None:
-    first = visit.library.store.note(visit.repository.id, FIRST_HEARD, int) == visit.thread.number
+    first = visit.index.store.note(visit.repository.id, FIRST_HEARD, int) == visit.thread.number
     return visit.thread.created_at if first else visit.repository.installed_at

@@ -11,7 +11,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from bot.actions import Action, Detail, Later, State, record, record_over, recorded
+from bot.action_log import Action, Detail, State, record, record_over, recorded
+from corpus.errors import RetryLater
 from corpus.github import GitHubError, Gone, Tracker, Unclear
 from corpus.store import Store
 from corpus.thread import MARKER_PREFIX, Comment, Thread
@@ -49,8 +50,8 @@ class Poster:
     settle: timedelta
     clock: Callable[[], datetime]
 
-    def standing(self, kind: str) -> Action | None:
-        """Return an act's record, corrected by what GitHub shows. Raise Later while in doubt."""
+    def reconcile(self, kind: str) -> Action | None:
+        """Correct an act's record by what GitHub shows, or raise RetryLater while in doubt."""
         known = recorded(self.store, self.repository_id, self.thread.number, kind)
         if comment := self._shown(kind):
             seen = known or self._action(kind, "done")
@@ -63,14 +64,14 @@ class Poster:
             return known if seen == known else record(self.store, seen)
         if known and self.read_at < known.at + self.settle:
             if known.state == "planned":
-                raise Later(known.at + self.settle, "waiting to see whether a comment arrived")
+                raise RetryLater(known.at + self.settle, "waiting to see whether a comment arrived")
         elif known and known.state == "done" and known.comment_id:
             return record(self.store, replace(known, state="removed"))
         return known
 
     def comment(self, kind: str, text: str, detail: Detail = NO_DETAIL) -> Action:
         """Make the issue have this comment, unless somebody has deleted it before."""
-        known = self.standing(kind)
+        known = self.reconcile(kind)
         if known and known.state == "removed":
             return self.skip(kind, "its comment was deleted", detail.version)
         if reason := self.muted():
@@ -83,7 +84,7 @@ class Poster:
 
     def withdraw(self, kind: str, reason: str, version: str | None = None) -> Action:
         """Delete the comment, if there is one, as it no longer holds."""
-        known = self.standing(kind)
+        known = self.reconcile(kind)
         if not known or known.state != "done" or not known.comment_id or self.muted():
             return self.skip(kind, reason, version)
         # A comment that somebody else deleted first stays theirs, and so never comes back.
@@ -95,7 +96,7 @@ class Poster:
     def skip(self, kind: str, reason: str, version: str | None = None) -> Action:
         """Record why nothing is done. What was done earlier stays on record."""
         log.info("No %s on #%d: %s.", kind, self.thread.number, reason)
-        known = self.standing(kind)
+        known = self.reconcile(kind)
         if not known or known.state in ("skipped", "planned"):
             known = self._action(kind, "skipped", reason=reason)
         return record(self.store, replace(known, detail=replace(known.detail, version=version)))
@@ -123,7 +124,7 @@ class Poster:
 
     def _post(self, plan: Action, previous: Action | None, body: str) -> Action:
         if not record_over(self.store, plan, previous):
-            raise Later(self.clock() + self.settle, "another worker is commenting")
+            raise RetryLater(self.clock() + self.settle, "another worker is commenting")
         try:
             comment_id = self.tracker.post_comment(plan.number, body)
         except Unclear:

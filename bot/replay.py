@@ -4,15 +4,15 @@ import heapq
 from collections.abc import Container, Iterable, Iterator
 from datetime import datetime
 
-from bot.advice import Advice, advise
-from bot.settings import Settings
+from bot.advice.advise import Advice, advise
+from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.store import Store
 from corpus.thread import Repository, Thread, as_of
-from index.library import Library
+from index.search import SearchIndex
 
 
-def relive(
+def arrivals(
     store: Store,
     repository: Repository,
     threads: Iterable[Thread],
@@ -42,15 +42,15 @@ def relive(
 
 
 def replay(
-    scratch: Library,
+    scratch: SearchIndex,
     name: str,
     threads: Iterable[Thread],
     settings: Settings,
     first: int | None = None,
 ) -> Iterator[Advice]:
-    """Yield the advice for each issue. `scratch` is a library over an empty store."""
+    """Yield the advice for each issue. `scratch` is an index over an empty store."""
     repository = scratch.store.repository_for_import(name)
-    for thread in relive(scratch.store, repository, threads, first):
+    for thread in arrivals(scratch.store, repository, threads, first):
         yield advise(scratch, repository, thread, settings)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from bot.actions import AdviceRecord, advice_record
+from bot.action_log import AdviceRecord, advice_record
 from corpus.reading import read_thread
 from corpus.store import Store
 from corpus.thread import Repository

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.advice import Advice
-from bot.links import Links
+from bot.advice.advise import Advice
 from bot.posting import Poster
-from bot.settings import Settings
+from bot.render.links import Links
+from bot.settings.schema import Settings
 from corpus.github import Tracker
 from corpus.sync import erase_missing
 from corpus.thread import Repository, Thread
-from index.library import Library
+from index.search import SearchIndex
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ class Visit:
     `settings` may cost a request, and raises if the file is broken: call it only when about to act.
     """
 
-    library: Library
+    index: SearchIndex
     tracker: Tracker
     repository: Repository
     thread: Thread
@@ -37,5 +37,5 @@ class Visit:
         while True:
             found = seek()
             shown = [one.thread.number for it in advice_in(found) for one in it.likely + it.related]
-            if not erase_missing(self.library.store, self.tracker, shown, now=self.poster.clock()):
+            if not erase_missing(self.index.store, self.tracker, shown, now=self.poster.clock()):
                 return found

@@ -57,7 +57,9 @@ def sync(
     An issue that changes meanwhile moves to the end of that order, so it is met again.
     """
     start = tracker.requests
-    repository = store.repository(tracker.repository_id) or remember(store, tracker.repository())
+    repository = store.repository(tracker.repository_id) or upsert_repository(
+        store, tracker.repository()
+    )
     cursor = _cursor(store, repository.id)
     changed, seen = 0, set[int]()
     while True:
@@ -78,7 +80,7 @@ def sync(
                 progress(len(seen), len(seen) + (0 if complete else page.total - len(page.threads)))
         store.set_note(repository.id, "sync", cursor)
         if complete or _must_pause(tracker, start, budget):
-            repository = remember(store, tracker.repository())
+            repository = upsert_repository(store, tracker.repository())
             return Synced(repository=repository, changed=changed, complete=complete)
 
 
@@ -110,7 +112,7 @@ def synced_at(store: Store, repository_id: int) -> datetime | None:
 
 def is_mirrored(store: Store, repository: Repository) -> bool:
     """Tell whether the store has had all of a tracker. An imported one has nothing to sync."""
-    return repository.id < 0 or synced_at(store, repository.id) is not None
+    return repository.imported or synced_at(store, repository.id) is not None
 
 
 def start_over(store: Store, repository_id: int) -> None:
@@ -122,7 +124,7 @@ def start_over(store: Store, repository_id: int) -> None:
 def reconcile(store: Store, tracker: Tracker, *, budget: int | None = None) -> Synced:
     """Erase deleted and transferred issues, which no list of updates shows."""
     start = tracker.requests
-    repository = remember(store, tracker.repository())
+    repository = upsert_repository(store, tracker.repository())
     checked = store.note(repository.id, "reconciled", int) or 0
     waiting = [number for number in store.numbers(repository.id) if number > checked]
     changed = 0
@@ -144,7 +146,7 @@ def erase_missing(store: Store, tracker: Tracker, numbers: Sequence[int], *, now
     return len(gone) - len(store.threads_numbered(tracker.repository_id, gone))
 
 
-def remember(store: Store, current: Repository) -> Repository:
+def upsert_repository(store: Store, current: Repository) -> Repository:
     """Store a repository's name and visibility, keeping what is known of its installation."""
     if stored := store.repository(current.id):
         current = replace(

@@ -76,7 +76,7 @@ notes = sa.Table(
     sa.Column("value", sa.Text, nullable=False),
 )
 
-# What was done, or not done, on each issue; see `bot.actions`.
+# What was done, or not done, on each issue; see `bot.action_log`.
 actions = sa.Table(
     "actions",
     metadata,
@@ -90,7 +90,7 @@ actions = sa.Table(
     sa.Column("detail", sa.Text, nullable=False),
 )
 
-# The queue; see `webhooks.queue`.
+# The queue; see `webhooks.queue.table`.
 jobs = sa.Table(
     "jobs",
     metadata,

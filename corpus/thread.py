@@ -14,13 +14,18 @@ REPOSITORY_NAME = r"(?a:[\w-]{1,100}/(?!\.\.?(?![\w.-]))[\w.-]{1,100})"
 
 
 class Repository(Struct, frozen=True, kw_only=True):
-    """A tracker. `id` is GitHub's, or negative for one that was only ever imported."""
+    """A tracker. `id` is GitHub's, or a negative stand-in until that is known."""
 
     id: int
     name: str
     private: bool = True
     installation_id: int | None = None
     installed_at: datetime | None = None
+
+    @property
+    def imported(self) -> bool:
+        """Tell whether it came from a file and has never been read from GitHub."""
+        return self.id < 0
 
 
 class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):

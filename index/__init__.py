@@ -1,5 +1,5 @@
 """Which earlier threads match.
 
 The encoder, terms, the in-memory search structures, the ranker and its confidence.
-`library.Library` is the way in. May import `corpus`.
+`search.SearchIndex` is the way in. May import `corpus`.
 """

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from index.encoder import COMPILER_VERSION, LONGEST_PASSAGE, Manifest, Model
+from index.encoder import COMPILER_VERSION, MOST_TOKENS, Manifest, Model
 from index.tokens import GENERAL, PIECE_IDS, PIECES, load_tokenizer
 
 # Unrelated reports, on which the compiled model is checked. Their mean stands for issues at large.
@@ -45,7 +45,7 @@ def compile_model(name: str, folder: Path) -> None:
     original = SentenceTransformer(
         name, device="cpu", model_kwargs={"dtype": "float32", "attn_implementation": "eager"}
     )
-    original.max_seq_length = min(original.max_seq_length, LONGEST_PASSAGE)
+    original.max_seq_length = min(original.max_seq_length, MOST_TOKENS)
     tokenizer = original.tokenizer.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_seq_length)
@@ -101,7 +101,7 @@ def _save_pieces(name: str, tokenizer: Any, folder: Path) -> bool:
 def _export(original: Any, ids: list[int], path: Path) -> None:
     import torch
 
-    class OnePassage(torch.nn.Module):  # type: ignore[misc]
+    class OneText(torch.nn.Module):  # type: ignore[misc]
         def __init__(self) -> None:
             super().__init__()
             self.model = original
@@ -111,7 +111,7 @@ def _export(original: Any, ids: list[int], path: Path) -> None:
             return self.model(features)["sentence_embedding"]
 
     torch.onnx.export(
-        OnePassage().eval(),
+        OneText().eval(),
         (torch.tensor([ids]),),
         str(path),
         input_names=["ids"],

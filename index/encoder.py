@@ -19,7 +19,7 @@ from index.tokens import load_tokenizer
 Vector = NDArray[np.float32]
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
-LONGEST_PASSAGE = 128
+MOST_TOKENS = 128
 # Raise this when the compiler's output changes, so that models are compiled and used afresh.
 COMPILER_VERSION = 2
 
@@ -51,10 +51,10 @@ class Model:
         # A new issue is encoded for the index and, a moment later, as the query.
         self.encode = lru_cache(maxsize=64)(self._encode)
 
-    def _encode(self, passage: str) -> Vector:
+    def _encode(self, text: str) -> Vector:
         # One passage a run: int8 scales are set per run, so in a batch a vector would depend
         # on its neighbours. With a run on each core it is no slower, as nothing is padded.
-        ids = self._tokenize(passage)[None]
+        ids = self._tokenize(text)[None]
         vector: Vector = self._session.run(None, {"ids": ids})[0][0]
         return vector / np.linalg.norm(vector)
 
@@ -83,12 +83,12 @@ class Encoder:
             self._compile()
         return msgspec.json.decode((self.folder / "manifest.json").read_bytes(), type=Manifest)
 
-    def encode(self, passage: str) -> Vector:
-        return self._model().encode(passage)
+    def encode(self, text: str) -> Vector:
+        return self._model().encode(text)
 
-    def start(self, passage: str) -> Future[Vector]:
+    def start(self, text: str) -> Future[Vector]:
         """Encode in the background, where the model runs free of the interpreter's lock."""
-        return _pool().submit(self._model().encode, passage)
+        return _pool().submit(self._model().encode, text)
 
     def _model(self) -> Model:
         identity = self.manifest.identity
@@ -135,5 +135,5 @@ def _cache_key(name: str) -> str:
     """Name the compiled copy. A model folder that is changed in place gets a new one."""
     files = sorted(Path(name).rglob("*")) if Path(name).is_dir() else []
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime) for path in files]
-    key = repr((COMPILER_VERSION, LONGEST_PASSAGE, name, stamps))
+    key = repr((COMPILER_VERSION, MOST_TOKENS, name, stamps))
     return hashlib.sha256(key.encode()).hexdigest()[:16]

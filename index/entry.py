@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from corpus.text import IMAGE, chinese_share, line_key, prose
+from corpus.text.prose import IMAGE, chinese_share, line_key, prose
 from corpus.thread import Thread
 from corpus.traces import Trace, thread_traces
 from index.words import fold, words
@@ -50,7 +50,7 @@ class Embedded(Struct, kw_only=True, gc=False):
     vector: bytes = b""
 
 
-class Entry(Embedded, kw_only=True, gc=False):
+class IndexedDocument(Embedded, kw_only=True, gc=False):
     """`terms` are sorted uint32 and `weights` uint8. Names are kept as hashes.
 
     `chinese` runs from 0 to 1, as a Chinese report can consist mostly of an English error.
@@ -75,7 +75,9 @@ def term(field: Field, word: str) -> int:
     return field << HASH_BITS | _hash(word) & HASH_MASK
 
 
-def unpack(entries: Sequence[Entry]) -> tuple[Terms, NDArray[np.uint8], NDArray[np.int64]]:
+def unpack(
+    entries: Sequence[IndexedDocument],
+) -> tuple[Terms, NDArray[np.uint8], NDArray[np.int64]]:
     """Return the entries' terms and weights end to end, and which entry each is from."""
     return (
         np.frombuffer(b"".join(entry.terms for entry in entries), np.uint32),
@@ -84,16 +86,18 @@ def unpack(entries: Sequence[Entry]) -> tuple[Terms, NDArray[np.uint8], NDArray[
     )
 
 
-def digest(thread: Thread, template: Container[str]) -> tuple[Entry, str]:
+def digest(thread: Thread, boilerplate: Container[str]) -> tuple[IndexedDocument, str]:
     """Return a thread's entry, still without a vector, and the passage to embed."""
     traces = thread_traces(thread)
     root = traces[0] if traces else Trace("", "", generic=True)
     title = fold(thread.title[:300])
-    passage = _passage(title, root, fold(prose(thread.body, template)[:LONGEST_PROSE]))
+    embedding_text = _embedding_text(
+        title, root, fold(prose(thread.body, boilerplate)[:LONGEST_PROSE])
+    )
     # A log with no error in it and no title over it is all there is to go by.
-    passage = passage or fold(thread.body[:LONGEST_PROSE])
+    embedding_text = embedding_text or fold(thread.body[:LONGEST_PROSE])
     in_title, in_error = words(title), words(fold(root.error_key))
-    everything = words(fold(_without_template(thread.body, template)))
+    everything = words(fold(_without_boilerplate(thread.body, boilerplate)))
     for counted in (in_title, in_title, in_error):
         everything.update(counted)
     discussion = "\n".join(c.body[:1000] for c in thread.comments[:20] if not c.automatic)
@@ -108,12 +112,12 @@ def digest(thread: Thread, template: Container[str]) -> tuple[Entry, str]:
     ]
     terms, first = np.unique(np.concatenate([part[0] for part in parts]), return_index=True)
     weights = np.concatenate([part[1] for part in parts])[first] * WEIGHT_UNIT
-    entry = Entry(
+    entry = IndexedDocument(
         created=thread.created_at.timestamp(),
         closed=thread.closed_at.timestamp() if thread.closed_at else None,
         marked_duplicate=bool(thread.duplicate_of),
-        chinese=min(chinese_share(passage) / WHOLLY_CHINESE, 1.0),
-        substance=min(len(words(passage[:100])) / ENOUGH_WORDS, 1.0),
+        chinese=min(chinese_share(embedding_text) / WHOLLY_CHINESE, 1.0),
+        substance=min(len(words(embedding_text[:100])) / ENOUGH_WORDS, 1.0),
         author=_hash(thread.author),
         message=0 if root.generic else _hash(root.error),
         error=0 if root.generic else _hash(root.error_key),
@@ -121,10 +125,10 @@ def digest(thread: Thread, template: Container[str]) -> tuple[Entry, str]:
         terms=terms.tobytes(),
         weights=weights.clip(1, 255).astype(np.uint8).tobytes(),
     )
-    return entry, passage
+    return entry, embedding_text
 
 
-def _passage(title: str, root: Trace, sentences: str) -> str:
+def _embedding_text(title: str, root: Trace, sentences: str) -> str:
     """Put what tells most first, as the model reads only so far."""
     error = "" if root.error in title else root.error[:200]
     place = root.frames[0][-40:] if root.frames else ""
@@ -141,9 +145,9 @@ def _ends(body: str) -> str:
     return body if len(body) <= LONGEST_TEXT else f"{body[:half]}\n{body[-half:]}"
 
 
-def _without_template(body: str, template: Container[str]) -> str:
+def _without_boilerplate(body: str, boilerplate: Container[str]) -> str:
     lines = dict.fromkeys(IMAGE.sub("", _ends(body)).splitlines())
-    return "\n".join(line for line in lines if line_key(line) not in template)
+    return "\n".join(line for line in lines if line_key(line) not in boilerplate)
 
 
 def _frames(traces: list[Trace]) -> dict[str, float]:

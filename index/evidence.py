@@ -3,9 +3,9 @@
 import numpy as np
 
 from corpus.thread import Thread
-from index.entry import Entry, Field, term, unpack
+from index.entry import Field, IndexedDocument, term, unpack
 from index.match import Evidence
-from index.shelf import Shelf
+from index.repository import RepositoryIndex
 from index.signals import Signals
 from index.words import fold, spellings
 
@@ -15,15 +15,15 @@ SIMILAR_TITLE = 0.5
 SIMILAR_MEANING = 0.5
 
 
-def telling_words(shelf: Shelf, thread: Thread) -> dict[int, str]:
+def telling_words(index: RepositoryIndex, thread: Thread) -> dict[int, str]:
     """Return the rare words of a title by term, rarest first. A body's might be secrets."""
     typed = {term(Field.TEXT, word): seen for word, seen in spellings(fold(thread.title)).items()}
-    rarity = dict(zip(typed, shelf.rarity(np.array(list(typed), np.uint32)), strict=True))
+    rarity = dict(zip(typed, index.rarity(np.array(list(typed), np.uint32)), strict=True))
     rarest = sorted(typed, key=lambda one: (-rarity[one], -len(typed[one])))
     return {one: typed[one] for one in rarest if rarity[one] >= LEAST_RARITY}
 
 
-def evidence(signals: Signals, at: int, other: Entry, words: dict[int, str]) -> Evidence:
+def evidence(signals: Signals, at: int, other: IndexedDocument, words: dict[int, str]) -> Evidence:
     similar_error = signals["both_errors"][at] and signals["error"][at] >= SIMILAR_ERROR
     shared = np.isin(np.array(list(words), np.uint32), unpack([other])[0])
     return Evidence(

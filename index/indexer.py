@@ -14,9 +14,9 @@ import sqlalchemy as sa
 import corpus
 from corpus.store import Store, pages
 from corpus.tables import entries, threads
+from index.boilerplate import SAMPLE_SIZE, learn_boilerplate, lines_of
 from index.encoder import Encoder, Vector
-from index.entry import Embedded, Entry, digest
-from index.template import SAMPLE_SIZE, learn_template, lines_of
+from index.entry import Embedded, IndexedDocument, digest
 
 Progress = Callable[[int, int], None]
 _Row = sa.Row[*tuple[Any, ...]]
@@ -24,21 +24,21 @@ _Row = sa.Row[*tuple[Any, ...]]
 # The template is learned again once the tracker has grown by this factor.
 GROWTH = 1.25
 EXTRACTORS = (
-    "corpus/text.py",
+    "corpus/text/prose.py",
     "corpus/traces/**/*.py",
-    "index/chinese.py",
+    "corpus/text/chinese.py",
     "index/entry.py",
     "index/words.py",
 )
 
-_decode_entry = msgspec.msgpack.Decoder(Entry).decode
+_decode_entry = msgspec.msgpack.Decoder(IndexedDocument).decode
 _JOINED = threads.outerjoin(
     entries,
     (entries.c.repository_id == threads.c.repository_id) & (entries.c.number == threads.c.number),
 )
 
 
-class Template(msgspec.Struct, frozen=True):
+class Boilerplate(msgspec.Struct, frozen=True):
     lines: frozenset[str] = frozenset()
     learned_from: int = 0
 
@@ -54,11 +54,11 @@ class Indexer:
     def recipe(self) -> str:
         return f"{self.encoder.manifest.identity}/{_extractor_identity()}"
 
-    def template(self, repository_id: int) -> Template:
-        return self.store.note(repository_id, "template", Template) or Template()
+    def boilerplate(self, repository_id: int) -> Boilerplate:
+        return self.store.note(repository_id, "template", Boilerplate) or Boilerplate()
 
     def outgrown(self, repository_id: int, size: int) -> bool:
-        return size > self.template(repository_id).learned_from * GROWTH
+        return size > self.boilerplate(repository_id).learned_from * GROWTH
 
     def backlog(self, repository_id: int) -> list[int]:
         """Return the numbers of the threads that have no current entry."""
@@ -84,7 +84,7 @@ class Indexer:
 
     def entries(
         self, repository_id: int, numbers: Sequence[int], progress: Progress | None = None
-    ) -> Iterator[dict[int, Entry | None]]:
+    ) -> Iterator[dict[int, IndexedDocument | None]]:
         """Yield pages of current entries, making those that lack; None for a deleted thread."""
         done = 0
         for page in pages(numbers):
@@ -95,7 +95,7 @@ class Indexer:
                 if row.entry_revision == row.revision and row.recipe == self.recipe
             }
             if stale := [row for row in rows if row.number not in current]:
-                made = self._make(repository_id, stale, self.template(repository_id).lines)
+                made = self._make(repository_id, stale, self.boilerplate(repository_id).lines)
                 with self.store.writing() as connection:
                     self._save(connection, repository_id, made, stale)
                 current |= made
@@ -108,9 +108,9 @@ class Indexer:
         """Learn the template again, and swap it in with the entries it changes in one commit."""
         numbers = self.store.numbers(repository_id)
         sample = numbers[:: len(numbers) // SAMPLE_SIZE + 1]
-        lines = learn_template(self.store.threads_numbered(repository_id, sample).values())
+        lines = learn_boilerplate(self.store.threads_numbered(repository_id, sample).values())
         rows: list[_Row] = []
-        if changed := lines ^ self.template(repository_id).lines:
+        if changed := lines ^ self.boilerplate(repository_id).lines:
             waiting = set(self.backlog(repository_id))
             for page in pages([number for number in numbers if number not in waiting]):
                 found = self.store.threads_numbered(repository_id, page).values()
@@ -126,11 +126,11 @@ class Indexer:
                 for page in pages(saved):
                     touch = update.where(table.c.number.in_(page))
                     connection.execute(touch.values(revision=revision))
-            template = Template(lines, len(numbers))
-            self.store.write_note(connection, repository_id, "template", template)
+            boilerplate = Boilerplate(lines, len(numbers))
+            self.store.write_note(connection, repository_id, "template", boilerplate)
 
-    def source(self, passage: str) -> bytes:
-        key = f"{self.encoder.manifest.identity}\n{passage}"
+    def source(self, embedding_text: str) -> bytes:
+        key = f"{self.encoder.manifest.identity}\n{embedding_text}"
         return hashlib.blake2b(key.encode(), digest_size=12).digest()
 
     def _rows(self, repository_id: int, numbers: Sequence[int]) -> Sequence[_Row]:
@@ -150,22 +150,22 @@ class Indexer:
             return connection.execute(query).all()
 
     def _make(
-        self, repository_id: int, rows: Sequence[_Row], template: frozenset[str]
-    ) -> dict[int, Entry]:
+        self, repository_id: int, rows: Sequence[_Row], boilerplate: frozenset[str]
+    ) -> dict[int, IndexedDocument]:
         """Digest threads while the other cores encode the passages that are new."""
         stored = self.store.threads_numbered(repository_id, [row.number for row in rows])
-        made: dict[int, Entry] = {}
+        made: dict[int, IndexedDocument] = {}
         encoding: dict[int, Future[Vector]] = {}
         for row in rows:
             if row.number not in stored:
                 continue
-            entry, passage = digest(stored[row.number], template)
-            entry.source = self.source(passage)
+            entry, embedding_text = digest(stored[row.number], boilerplate)
+            entry.source = self.source(embedding_text)
             earlier = row.entry and msgspec.msgpack.decode(row.entry, type=Embedded)
             if earlier and earlier.source == entry.source:
                 entry.vector = earlier.vector
             else:
-                encoding[row.number] = self.encoder.start(passage)
+                encoding[row.number] = self.encoder.start(embedding_text)
             made[row.number] = entry
         for number, future in encoding.items():
             made[number].vector = future.result().astype(np.float16).tobytes()
@@ -175,7 +175,7 @@ class Indexer:
         self,
         connection: sa.Connection,
         repository_id: int,
-        made: Mapping[int, Entry],
+        made: Mapping[int, IndexedDocument],
         rows: Sequence[_Row],
     ) -> list[int]:
         """Store the entries whose threads have not changed or gone meanwhile."""
@@ -202,5 +202,7 @@ class Indexer:
 def _extractor_identity() -> str:
     """Hash the code that shapes entries, so that no change to it can go unnoticed."""
     root = Path(corpus.__file__).parents[1]
+    if moved := [pattern for pattern in EXTRACTORS if not any(root.glob(pattern))]:
+        raise FileNotFoundError(f"No source file matches {moved[0]}; correct EXTRACTORS.")
     paths = sorted(path for pattern in EXTRACTORS for path in root.glob(pattern))
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16]

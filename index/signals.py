@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from index.encoder import Vector
-from index.entry import HASH_BITS, HASH_MASK, WEIGHT_UNIT, Entry, Field, unpack
-from index.shelf import Shelf, Slots
+from index.entry import HASH_BITS, HASH_MASK, WEIGHT_UNIT, Field, IndexedDocument, unpack
+from index.repository import RepositoryIndex, Slots
 
 Values = NDArray[np.floating[Any]]
 Signals = dict[str, Values]
@@ -22,21 +22,27 @@ UNSEEN_MASS = 1.0
 MARKS_FOR_HALF = 30
 
 
-def measure(shelf: Shelf, query: Entry, vector: Vector, slots: Slots) -> Signals:
+def measure(
+    index: RepositoryIndex, query: IndexedDocument, vector: Vector, slots: Slots
+) -> Signals:
     """Return each signal's value for each of the slots."""
-    others = [shelf.entries[slot] for slot in slots.tolist()]
+    others = [index.entries[slot] for slot in slots.tolist()]
     return (
-        _meaning(shelf, query, vector, others, slots)
-        | _wording(_Bag(shelf, [query]), _Bag(shelf, others))
-        | _facts(query, others, shelf.marked_duplicates)
+        _meaning(index, query, vector, others, slots)
+        | _wording(_Bag(index, [query]), _Bag(index, others))
+        | _facts(query, others, index.marked_duplicates)
     )
 
 
 def _meaning(
-    shelf: Shelf, query: Entry, vector: Vector, others: Sequence[Entry], slots: Slots
+    index: RepositoryIndex,
+    query: IndexedDocument,
+    vector: Vector,
+    others: Sequence[IndexedDocument],
+    slots: Slots,
 ) -> Signals:
     chinese = [entry.chinese for entry in (query, *others)]
-    centred = shelf.spread.centred(np.vstack([vector, shelf.vectors(slots)]), chinese)
+    centred = index.stats.centred(np.vstack([vector, index.vectors(slots)]), chinese)
     foreign = np.abs(np.array(chinese[1:]) - query.chinese)
     # Even an exact translation is not at cosine 1, so likeness is a share of what can be reached.
     reachable = 1 - foreign * (1 - TRANSLATION)
@@ -47,7 +53,7 @@ def _meaning(
 
     return {
         "meaning": likeness(centred),
-        "detail": likeness(centred @ shelf.spread.whitening()),
+        "detail": likeness(centred @ index.stats.whitening()),
         "other_language": foreign,
     }
 
@@ -55,9 +61,9 @@ def _meaning(
 class _Bag:
     """The terms of some entries, weighted by rarity and split by field."""
 
-    def __init__(self, shelf: Shelf, entries: Sequence[Entry]) -> None:
+    def __init__(self, index: RepositoryIndex, entries: Sequence[IndexedDocument]) -> None:
         terms, weights, owners = unpack(entries)
-        values = weights * shelf.rarity(terms) / WEIGHT_UNIT
+        values = weights * index.rarity(terms) / WEIGHT_UNIT
         self.size = len(entries)
         self.fields = [
             (terms[inside] & HASH_MASK, values[inside], owners[inside])
@@ -102,7 +108,7 @@ def _wording(query: _Bag, others: _Bag) -> Signals:
     }
 
 
-def _facts(query: Entry, others: Sequence[Entry], marks: int) -> Signals:
+def _facts(query: IndexedDocument, others: Sequence[IndexedDocument], marks: int) -> Signals:
     marking = marks / (marks + MARKS_FOR_HALF)
 
     def days(seconds: float) -> float:
@@ -126,6 +132,6 @@ def _facts(query: Entry, others: Sequence[Entry], marks: int) -> Signals:
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
 
 
-def _equal_frames(one: Entry, other: Entry) -> int:
+def _equal_frames(one: IndexedDocument, other: IndexedDocument) -> int:
     pairs = list(zip(one.frames, other.frames, strict=False))
     return next((depth for depth, (a, b) in enumerate(pairs) if a != b), len(pairs))

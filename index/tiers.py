@@ -12,8 +12,8 @@ RELATED = 0.6
 MENTIONED = 0.1
 
 
-def tier(match: Match, bar: float = LIKELY, *, asked: bool = False) -> Tier | None:
-    if match.confidence >= bar:
+def tier(match: Match, threshold: float = LIKELY, *, asked: bool = False) -> Tier | None:
+    if match.confidence >= threshold:
         return "likely"
     # Someone who asks outright often types a word or two, and wants the threads that hold them.
     least = MENTIONED if asked and match.evidence.words else RELATED

@@ -20,7 +20,7 @@ def _general(folder: Path) -> Tokenize:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / GENERAL))
-    return lambda passage: np.array(tokenizer.encode(passage).ids, np.int64)
+    return lambda text: np.array(tokenizer.encode(text).ids, np.int64)
 
 
 def _pieces(folder: Path) -> Tokenize:
@@ -29,6 +29,4 @@ def _pieces(folder: Path) -> Tokenize:
     processor = SentencePieceProcessor(str(folder / PIECES))
     with np.load(folder / PIECE_IDS) as saved:
         ids, ends, room = saved["ids"], saved["ends"], int(saved["room"])
-    return lambda passage: np.concatenate(
-        [ends[:1], ids[processor.encode(passage)[:room]], ends[1:]]
-    )
+    return lambda text: np.concatenate([ends[:1], ids[processor.encode(text)[:room]], ends[1:]])

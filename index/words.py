@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import Stemmer
 
-from corpus.text import HAN
-from index.chinese import cut, simplified
+from corpus.text.chinese import cut, simplified
+from corpus.text.prose import HAN
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been but by can could did do does for

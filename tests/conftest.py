@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from corpus.store import Store
-from wengu.wiring import open_library
+from wengu.wiring import open_index
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -39,8 +39,8 @@ def store(tmp_path):
 
 
 @pytest.fixture
-def library(store):
-    return open_library(store)
+def index(store):
+    return open_index(store)
 
 
 @pytest.fixture

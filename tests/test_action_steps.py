@@ -12,15 +12,15 @@ import yaml
 from tests.github.emulator import ACTIONS_TOKEN, tools
 from tests.runner import ACTION, ROOT, Runner
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, FONT_BODY, FONT_TITLE, HISTORY
-from webhooks.action import UPKEEP_EVENTS
 from webhooks.github import ISSUE_EVENTS
+from webhooks.github_action import SCHEDULED_EVENTS
 
 PAGE = (ROOT / "docs" / "action.md").read_text(encoding="utf-8")
 WORKFLOW = re.search(r"(?ms)^```yaml\n(.*?)^```", PAGE)[1]
 INSTALL = "Install Wengu and compile the model"
 
 
-def test_the_steps_run_cold_and_then_warm(github, widgets, library, tmp_path):
+def test_the_steps_run_cold_and_then_warm(github, widgets, index, tmp_path):
     # pip finds every dependency in the tests' own environment, and so downloads nothing.
     environment = {
         "PYTHONPATH": os.pathsep.join(site.getsitepackages()),
@@ -30,11 +30,11 @@ def test_the_steps_run_cold_and_then_warm(github, widgets, library, tmp_path):
         "DATABASE_URL": "mysql://the-workflows-own",
     }
     runner = Runner(tmp_path, environment, ACTIONS_TOKEN)
-    library.warm_up()
+    index.warm_up()
 
     def spare_the_compiling():
         models = runner.temp / "wengu" / "program" / "cache" / "models"
-        shutil.copytree(library.encoder.folder, models / library.encoder.folder.name)
+        shutil.copytree(index.encoder.folder, models / index.encoder.folder.name)
 
     def open_issue(title, body, **options):
         number = widgets.open(title, body)
@@ -80,7 +80,7 @@ def test_no_expression_becomes_shell_code_and_one_step_has_the_token():
 
 def test_the_workflow_listens_to_what_the_command_handles():
     # YAML reads the key `on` as true.
-    assert set(yaml.safe_load(WORKFLOW)[True]) == {*ISSUE_EVENTS, *UPKEEP_EVENTS}
+    assert set(yaml.safe_load(WORKFLOW)[True]) == {*ISSUE_EVENTS, *SCHEDULED_EVENTS}
 
 
 @pytest.mark.parametrize("uses", ["OWNER/wengu@main", "./"])

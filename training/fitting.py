@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 
 from index.ranker import BIAS, CROWD, Ranker, Weights
 from index.signals import Signals
-from training.surveys import RELATED, SAME, UNGRADED, Query
+from training.queries import RELATED, SAME, UNGRADED, Query
 
 Trackers = Mapping[str, Sequence[Query]]
 Signs = Mapping[str, int]

@@ -14,7 +14,7 @@ import numpy as np
 
 from index.ranker import WEIGHTS, Ranker
 from training.fitting import Trackers, fit, is_graded
-from training.surveys import RELATED, SAME, Query, survey_tracker
+from training.queries import RELATED, SAME, Query, replay_tracker
 
 NAMES = ("paddlespeech", "paddlemodels", "bilingual", "rust", "xamarin")
 GROUPS = {
@@ -83,4 +83,4 @@ def train(trackers: Trackers, folder: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    train({name: survey_tracker(Path(sys.argv[1]), name) for name in NAMES}, Path(sys.argv[2]))
+    train({name: replay_tracker(Path(sys.argv[1]), name) for name in NAMES}, Path(sys.argv[2]))

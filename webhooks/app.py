@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException
 from webhooks import github
 from webhooks.chat import service as chat
 from webhooks.metrics import Metrics
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 # An edited comment's delivery holds three texts of 256 KB, which form encoding can triple.
 MAX_BODY_BYTES = 5 * 2**20

@@ -13,9 +13,15 @@ from msgspec import Meta, Struct
 
 from corpus.errors import WenguError
 from webhooks.config import read_config
+from webhooks.jobs.payloads import (
+    INSTALLATION,
+    IssueEvent,
+    RepositoryRef,
+    issue_task,
+    repository_task,
+)
 from webhooks.logs import log_fields
-from webhooks.queue import Queue, Task
-from webhooks.tasks import INSTALLATION, IssueNews, Sighting, issue_task, repository_task
+from webhooks.queue.table import Queue, Task
 
 ISSUE_EVENTS = ("issues", "issue_comment")
 REPOSITORY_EVENTS = ("ping", "repository", "public", "installation", "installation_repositories")
@@ -113,8 +119,8 @@ def is_signed(body: bytes, signature: str, secret: bytes) -> bool:
 def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> list[Task]:
     """Say what to look at because of an event. What happened is then read from GitHub."""
 
-    def seen(repository: _Repository) -> Sighting:
-        return Sighting(
+    def seen(repository: _Repository) -> RepositoryRef:
+        return RepositoryRef(
             id=repository.id,
             name=repository.full_name,
             private=repository.private,
@@ -141,14 +147,14 @@ def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> lis
         return []
     opened = (event, payload.action) == ("issues", "opened")
     moved_here = opened and bool(payload.changes and payload.changes.old_issue)
-    news = IssueNews(
+    change = IssueEvent(
         repository=seen(payload.repository),
         number=issue.number,
         opened_at=issue.created_at if opened and not moved_here else None,
         moved_here=moved_here,
         comment_id=payload.comment.id if payload.comment and payload.action == "created" else None,
     )
-    return [issue_task(news, delivery)]
+    return [issue_task(change, delivery)]
 
 
 def _payload(body: bytes) -> Payload:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from corpus.secrets import redact
+from corpus.text.secrets import redact
 
 SECRET_NAME = re.compile(r"SECRET|TOKEN|PASSWORD|KEY$|^DATABASE_URL$")
 # Shorter values would blank out ordinary words.

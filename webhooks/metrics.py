@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from corpus.tables import actions, jobs, repositories
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 
 class Metrics(Collector):

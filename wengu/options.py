@@ -2,7 +2,7 @@
 
 import click
 
-from bot.settings import Settings, parse_settings
+from bot.settings.schema import Settings, parse_settings
 from corpus.files import read_text
 
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from corpus.errors import WenguError
-from corpus.saved_app import saved_variables
+from wengu.admin.saved_app import saved_variables
 
 # Every command imports this module, and some need neither the database nor the index.
 if TYPE_CHECKING:
     from corpus.store import Store
     from corpus.thread import Repository
-    from index.library import Library
+    from index.search import SearchIndex
 
 
 def _home() -> Path:
@@ -49,25 +49,27 @@ def open_store() -> "Store":
     return Store(os.environ.get("DATABASE_URL") or f"sqlite:///{home() / 'wengu.db'}")
 
 
-def open_library(store: "Store") -> "Library":
+def open_index(store: "Store") -> "SearchIndex":
     from index.encoder import DEFAULT_MODEL, Encoder
-    from index.library import Library
     from index.ranker import WEIGHTS, load_ranker
+    from index.search import SearchIndex
 
     cache = Path(os.environ.get("WENGU_CACHE") or platformdirs.user_cache_dir("wengu"))
     encoder = Encoder(os.environ.get("WENGU_MODEL") or DEFAULT_MODEL, cache)
-    return Library(store, encoder, load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS)))
+    return SearchIndex(
+        store, encoder, load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
+    )
 
 
 @contextmanager
-def scratch_library() -> Iterator["Library"]:
-    """Yield a library over an empty store that is thrown away afterwards."""
+def scratch_index() -> Iterator["SearchIndex"]:
+    """Yield an index over an empty store that is thrown away afterwards."""
     from corpus.store import Store
 
     with tempfile.TemporaryDirectory(prefix="wengu-") as folder:
         store = Store(f"sqlite:///{folder}/scratch.db")
         try:
-            yield open_library(store)
+            yield open_index(store)
         finally:
             store.engine.dispose()
 

@@ -2,7 +2,7 @@
 
 The errors are data, one file a topic, in `known/`. `catalogue` reads them, `diagnosis` picks
 the one that fits, and `reporter` tells whether it would be news.
-May import `corpus` and `bot.markdown`.
+May import `corpus` and `bot.render.markdown`.
 """
 
 from bot.diagnoses.catalogue import diagnosis_ids

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from corpus.text import Language
+from corpus.text.prose import Language
 from corpus.traces import Trace
 
 # The first entry that fits wins, so particular topics come before general ones.

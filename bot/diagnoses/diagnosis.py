@@ -6,8 +6,8 @@ from string import Template
 from msgspec import Struct
 
 from bot.diagnoses.catalogue import known_errors
-from bot.markdown import code
-from corpus.text import Language
+from bot.render.markdown import code
+from corpus.text.prose import Language
 from corpus.traces import Trace
 
 

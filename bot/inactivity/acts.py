@@ -8,15 +8,15 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from bot.actions import Action, record
-from bot.advice import advise, reply_language
+from bot.action_log import Action, record
+from bot.advice.advise import advise, reply_language
 from bot.inactivity import messages
 from bot.inactivity.countdown import Countdown, note_kind, warning_kind, was_warned
 from bot.inactivity.decision import Decision, decide
 from bot.inactivity.labels import has_label
 from bot.visit import Visit
 from corpus.reading import human_comments, read_thread
-from corpus.text import Language, language
+from corpus.text.prose import Language, language
 from corpus.thread import Thread
 
 log = logging.getLogger(__name__)
@@ -77,9 +77,9 @@ def _warn(visit: Visit, decision: Decision) -> Action:
 
 
 def _solved_alike(visit: Visit) -> Thread | None:
-    library, settings = visit.library, visit.settings()
+    index, settings = visit.index, visit.settings()
     advice = visit.checked(
-        lambda: advise(library, visit.repository, visit.thread, settings, asked=True),
+        lambda: advise(index, visit.repository, visit.thread, settings, asked=True),
         lambda advice: [advice],
     )
     return next((one.thread for one in advice.likely if one.reading.outcome == "solved"), None)
@@ -113,8 +113,8 @@ def _unlabel(visit: Visit) -> None:
 
 
 def _language(visit: Visit) -> Language:
-    thread, template = visit.thread, visit.library.template(visit.repository.id)
-    return reply_language(visit.settings(), language(thread.title, thread.body, template))
+    thread, boilerplate = visit.thread, visit.index.boilerplate(visit.repository.id)
+    return reply_language(visit.settings(), language(thread.title, thread.body, boilerplate))
 
 
 def _record(visit: Visit, decision: Decision) -> None:
@@ -128,4 +128,4 @@ def _record(visit: Visit, decision: Decision) -> None:
         at=visit.poster.clock(),
         reason=decision.reason,
     )
-    record(visit.library.store, action)
+    record(visit.index.store, action)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec import Struct
 
 from bot.inactivity.labels import concerns, has_label, labelling
-from bot.settings import Inactive
+from bot.settings.schema import Inactive
 from corpus.reading import human_comments
 from corpus.thread import MARKER_PREFIX, Comment, Event, Thread
 

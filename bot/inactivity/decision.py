@@ -9,7 +9,7 @@ from msgspec import Struct
 from bot.inactivity.countdown import CROSSING, Countdown, Notice
 from bot.inactivity.exemptions import exemption
 from bot.inactivity.turn import waiting_since, whose_turn
-from bot.settings import Inactive
+from bot.settings.schema import Inactive
 from corpus.reading import Turn, human_comments, read_thread
 from corpus.thread import Thread
 

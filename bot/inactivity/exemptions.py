@@ -4,7 +4,7 @@ import re
 
 from bot.inactivity.labels import by_maintainer, labelling, names
 from bot.inactivity.turn import needs_info_labels
-from bot.settings import Inactive, Spared
+from bot.settings.schema import Inactive, Spared
 from corpus.dates import parse_time
 from corpus.thread import Thread
 

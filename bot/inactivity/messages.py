@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from bot.links import Links
-from bot.markdown import escape, link
-from bot.settings import Inactive, in_language
-from bot.wording import say
+from bot.render.links import Links
+from bot.render.markdown import escape, link
+from bot.render.wording import say
+from bot.settings.schema import Inactive, in_language
 from corpus.reading import Turn, read_thread
-from corpus.text import Language
+from corpus.text.prose import Language
 from corpus.thread import Thread
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.inactivity.countdown import MARKER, Countdown
 from bot.inactivity.decision import Decision, decide
-from bot.settings import Inactive
+from bot.settings.schema import Inactive
 from corpus.reading import cited_numbers, human_comments, read_thread
 from corpus.store import Store
 from corpus.tables import threads

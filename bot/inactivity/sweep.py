@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from bot.actions import Later
 from bot.assistant import Assistant
 from bot.inactivity.acts import carry_out
 from bot.inactivity.countdown import Countdown
 from bot.inactivity.decision import Decision, decide
 from bot.inactivity.plan import CAP_REACHED, CAPPED, Plan, deferred, plan
-from bot.settings import Settings
+from bot.settings.schema import Settings
+from corpus.errors import RetryLater
 from corpus.github import SETTINGS_PATH, GitHubError, RateLimited, Tracker
 from corpus.thread import Repository
 
@@ -42,7 +42,7 @@ def sweep(assistant: Assistant, tracker: Tracker, repository: Repository) -> Ite
     planned = plan(assistant.store, repository, settings, assistant.clock(), login=tracker.login)
     if any(decision.act == "warn" for decision in planned.within_cap()):
         # A warning searches the index, and nothing slow may come between a read and its act.
-        assistant.library.catch_up(repository.id)
+        assistant.index.catch_up(repository.id)
     spent, failures = set(planned.spent), []
     for decision in planned.decisions:
         if not decision.act:
@@ -54,7 +54,7 @@ def sweep(assistant: Assistant, tracker: Tracker, repository: Repository) -> Ite
                 yield _act(assistant, tracker, decision, planned, spent)
             except RateLimited:
                 raise
-            except (GitHubError, Later) as error:
+            except (GitHubError, RetryLater) as error:
                 # The write may have landed, and an outage must not be tried on every issue.
                 spent.add(decision.number)
                 failures.append(error)

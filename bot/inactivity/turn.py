@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from bot.inactivity.labels import by_maintainer, labelling, names
-from bot.settings import Inactive
+from bot.settings.schema import Inactive
 from corpus.reading import Reading, Turn, human_comments
 from corpus.reading.people import maintainers
 from corpus.thread import Thread

@@ -7,8 +7,8 @@
 rest of `bot`, and never talks to GitHub.
 """
 
+from bot.report.backtest import lend_vectors
 from bot.report.gather import Report, gather
 from bot.report.page import UNNAMED, write_page
-from bot.report.trial import lend_vectors
 
 __all__ = ["UNNAMED", "Report", "gather", "lend_vectors", "write_page"]

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from bot.report.trial import Score
+from bot.report.backtest import Score
 
 # The plot's frame inside its 420 by 300 drawing.
 LEFT, RIGHT, TOP, BOTTOM = 44, 400, 24, 252
@@ -20,7 +20,7 @@ COLUMN_HEIGHT = 36
 class Point(Struct, frozen=True, kw_only=True):
     """One bar: across is how often it speaks, and up are the two measures of being right."""
 
-    bar: float
+    threshold: float
     x: float
     confirmed_y: float
     expected_y: float
@@ -51,12 +51,12 @@ def plot(scores: Sequence[Score], issues: int, current: float) -> Plot:
         return round(BOTTOM - (BOTTOM - TOP) * share, 1)
 
     points: list[Point] = []
-    for score in sorted(scores, key=lambda score: score.bar != current):
+    for score in sorted(scores, key=lambda score: score.threshold != current):
         if score.spoke:
             at = x(score.spoke / issues)
             points.append(
                 Point(
-                    bar=score.bar,
+                    threshold=score.threshold,
                     x=at,
                     confirmed_y=y(score.right / score.spoke),
                     expected_y=y(score.expected),
@@ -64,7 +64,7 @@ def plot(scores: Sequence[Score], issues: int, current: float) -> Plot:
                 )
             )
     return Plot(
-        points=sorted(points, key=lambda point: point.bar),
+        points=sorted(points, key=lambda point: point.threshold),
         across=[(step * tick, x(step * tick)) for tick in range(steps + 1)],
         up=[(tick / 4, y(tick / 4)) for tick in range(5)],
     )

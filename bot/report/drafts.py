@@ -6,13 +6,13 @@ from typing import Any
 
 import yaml
 
-from bot.comment import finish, thread_values
-from bot.links import Links
-from bot.markdown import code, escape, link
+from bot.render.comment import finish, thread_values
+from bot.render.links import Links
+from bot.render.markdown import code, escape, link
 from bot.report.problems import Problem
 from bot.report.words import say
-from bot.settings_file import LARGEST_FILE
-from corpus.text import Language
+from bot.settings.loader import LARGEST_FILE
+from corpus.text.prose import Language
 
 MOST_LINKS = 30
 # The settings take no longer reply.

@@ -7,18 +7,18 @@ from functools import cache
 
 from msgspec import Struct
 
-from bot.bar import speaking_bar
+from bot.advice.threshold import current_threshold
 from bot.inactivity import Decision, decide, waiting_on_maintainers
-from bot.links import Links
+from bot.render.links import Links
+from bot.report.backtest import THRESHOLDS, Case, Progress, Score, backtest, score
 from bot.report.groups import recurring
 from bot.report.problems import Problem, describe
-from bot.report.trial import BARS, Case, Progress, Score, run_trial, score
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.reading import read_thread
-from corpus.text import Language
+from corpus.text.prose import Language
 from corpus.thread import Thread
-from index.library import Library
+from index.search import SearchIndex
 
 MOST_PROBLEMS = 20
 
@@ -32,7 +32,7 @@ class Report(Struct, frozen=True, kw_only=True):
     links: Links
     settings: Settings
     threads: dict[int, Thread]
-    template: frozenset[str]
+    boilerplate: frozenset[str]
     now: datetime
     language: Language
     cases: list[Case]
@@ -45,7 +45,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 def gather(
-    scratch: Library,
+    scratch: SearchIndex,
     threads: Iterable[Thread],
     links: Links,
     settings: Settings,
@@ -54,7 +54,7 @@ def gather(
     first: int | None = None,
     now: datetime | None = None,
 ) -> Report:
-    """Replay a tracker in `scratch`, a library over a store that has no threads.
+    """Replay a tracker in `scratch`, an index over a store that has no threads.
 
     `now` is when the threads were read. Without it the last activity stands in, so that an old
     export does not look like years of silence.
@@ -73,10 +73,10 @@ def gather(
         return read_thread(thread, repository_name=links.repository_name).duplicate_of
 
     repository = scratch.store.repository_for_import(links.repository_name)
-    cases = run_trial(
+    cases = backtest(
         scratch, repository, ordered, originals, settings, first=first, progress=progress
     )
-    bar = speaking_bar(scratch.store, repository.id, settings)
+    threshold = current_threshold(scratch.store, repository.id, settings)
     groups = recurring(ordered, originals)
     now = now or max(map(_last_activity, ordered))
     decisions = [decide(one, settings.inactive, now) for one in ordered if one.state == "open"]
@@ -85,16 +85,16 @@ def gather(
         links=links,
         settings=settings,
         threads=numbered,
-        template=scratch.template(repository.id),
+        boilerplate=scratch.boilerplate(repository.id),
         now=now,
         language=Counter(c.advice.language for c in cases if c.latest).most_common()[0][0],
         cases=cases,
-        current=score(cases, bar),
-        scores=[score(cases, one) for one in sorted({*BARS, bar})],
+        current=score(cases, threshold),
+        scores=[score(cases, one) for one in sorted({*THRESHOLDS, threshold})],
         problems=[
             describe(group, numbered, settings, repository.name) for group in groups[:MOST_PROBLEMS]
         ],
-        recurrences=[len(group.sightings) for group in groups],
+        recurrences=[len(group.occurrences) for group in groups],
         warned=sorted(warned, key=lambda decision: decision.silent_since),
         waiting=waiting_on_maintainers(decisions),
     )

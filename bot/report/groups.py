@@ -36,7 +36,7 @@ _STANDARD_LIBRARY = re.compile(
 _MISSING_FILE = re.compile(r"No such file or directory: \S*?([^\s/\\'\"]+)['\"]?$")
 
 
-class Sighting(Struct, frozen=True):
+class Occurrence(Struct, frozen=True):
     """An issue, and the root error that it was opened with."""
 
     thread: Thread
@@ -55,13 +55,13 @@ class Group(Struct, frozen=True):
     `by_marks` means that only duplicate marks tie them, so the error does not name the problem.
     """
 
-    sightings: tuple[Sighting, ...]
+    occurrences: tuple[Occurrence, ...]
     frames: tuple[str, ...] = ()
     by_marks: bool = False
 
     @property
     def threads(self) -> list[Thread]:
-        return [sighting.thread for sighting in self.sightings]
+        return [occurrence.thread for occurrence in self.occurrences]
 
     @property
     def people(self) -> int:
@@ -70,36 +70,36 @@ class Group(Struct, frozen=True):
     @property
     def trace(self) -> Trace:
         """Return the commonest wording, with a stack if there is one."""
-        traces = [sighting.trace for sighting in self.sightings]
+        traces = [occurrence.trace for occurrence in self.occurrences]
         wordings = Counter(trace.error for trace in traces)
         return max(traces, key=lambda trace: (bool(trace.frames), wordings[trace.error]))
 
 
 def recurring(threads: Iterable[Thread], originals: Originals) -> list[Group]:
     """Return the problems that several people reported, largest first."""
-    by_message: dict[Hashable, list[Sighting]] = defaultdict(list)
+    by_message: dict[Hashable, list[Occurrence]] = defaultdict(list)
     preceded_by: dict[Hashable, list[str]] = defaultdict(list)
     for thread in sorted(threads, key=lambda thread: thread.created_at):
         traces = thread_traces(as_of(thread, thread.created_at))
         if traces and not traces[0].generic and not thread.by_bot:
-            by_message[_message(traces[0])].append(Sighting(thread, traces[0]))
+            by_message[_message(traces[0])].append(Occurrence(thread, traces[0]))
             for later in traces[1:]:
                 preceded_by[later.error_key, later.frames[:1]].append(traces[0].error_key)
     groups = [group for alike in by_message.values() for group in _split(alike, originals)]
     real = [g for g in groups if not (_is_series(g) or _is_aftermath(g, preceded_by))]
-    return sorted(real, key=lambda group: (-len(group.sightings), -group.people))
+    return sorted(real, key=lambda group: (-len(group.occurrences), -group.people))
 
 
 def _is_series(group: Group) -> bool:
     """One person's reports are a campaign, not something that people keep running into."""
-    return group.people <= max(len(group.sightings) / 2, 1)
+    return group.people <= max(len(group.occurrences) / 2, 1)
 
 
 def _is_aftermath(group: Group, preceded_by: dict[Hashable, list[str]]) -> bool:
     """Tell whether the error mostly comes after others, of more than one kind."""
     key, place = group.trace.error_key, group.trace.frames[:1]
     causes = [cause for at in {place, ()} for cause in preceded_by.get((key, at), [])]
-    return len(causes) >= len(group.sightings) and len(set(causes)) > 1
+    return len(causes) >= len(group.occurrences) and len(set(causes)) > 1
 
 
 def _message(trace: Trace) -> Hashable:
@@ -108,7 +108,7 @@ def _message(trace: Trace) -> Hashable:
     return trace.error_key, missing and missing[1]
 
 
-def _split(alike: list[Sighting], originals: Originals) -> Iterator[Group]:
+def _split(alike: list[Occurrence], originals: Originals) -> Iterator[Group]:
     """Divide the reports of one message into problems."""
     if _NAMES_WHAT_IS_MISSING.search(alike[0].trace.error):
         yield Group(tuple(alike))
@@ -118,7 +118,7 @@ def _split(alike: list[Sighting], originals: Originals) -> Iterator[Group]:
     usual = _usual_place(stacked, len(alike)) if depth == 1 else ()
     family = {one.thread.number: min(lineage(one.thread.number, originals)) for one in alike}
     placed = {family[one.thread.number]: one.stack[:depth] for one in stacked}
-    parts: dict[tuple[str, ...] | int, list[Sighting]] = defaultdict(list)
+    parts: dict[tuple[str, ...] | int, list[Occurrence]] = defaultdict(list)
     for one in alike:
         first = family[one.thread.number]
         parts[one.stack[:depth] or placed.get(first) or usual or first].append(one)
@@ -126,7 +126,7 @@ def _split(alike: list[Sighting], originals: Originals) -> Iterator[Group]:
         yield Group(tuple(part), by_marks=True) if isinstance(key, int) else Group(tuple(part), key)
 
 
-def _usual_place(stacked: list[Sighting], reports: int) -> tuple[str, ...]:
+def _usual_place(stacked: list[Occurrence], reports: int) -> tuple[str, ...]:
     """Return where a message comes from, if enough people say so and few say otherwise."""
     witnesses = {one.thread.author: one.stack[0] for one in stacked}
     for place, count in Counter(witnesses.values()).most_common(1):

@@ -10,14 +10,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from bot import wording
-from bot.comment import render
-from bot.passage import LONGEST_SOURCE, clean, one_line, plain
+from bot.render import wording
+from bot.render.blocks import LONGEST_SOURCE, clean, one_line, plain
+from bot.render.comment import render
 from bot.report import charts, drafts
 from bot.report.gather import Report
 from bot.report.words import TEMPLATES, reason, say
 from corpus.reading import read_thread
-from corpus.text import Language, prose
+from corpus.text.prose import Language, prose
 from corpus.thread import Thread
 
 # Stands in for the repository of a file that does not say where it is from.
@@ -62,7 +62,7 @@ def write_page(report: Report, language: Language) -> str:
         "shared": partial(wording.say, language),
         "icons": wording.ICONS,
         "read": cache(partial(read_thread, repository_name=links.repository_name)),
-        "excerpt": partial(_excerpt, template=report.template),
+        "excerpt": partial(_excerpt, boilerplate=report.boilerplate),
         "comment": partial(render, links=links, settings=report.settings),
         "answer": partial(drafts.answer, links=links, language=language),
         "answer_label": partial(wording.answer_label, language=language),
@@ -78,7 +78,7 @@ def write_page(report: Report, language: Language) -> str:
         silent=silent,
         marked=sum(case.marked for case in report.cases),
         measurable=sum(case.marked for case in latest) >= FEWEST_MARKS,
-        plot=charts.plot(report.scores, len(latest), report.current.bar),
+        plot=charts.plot(report.scores, len(latest), report.current.threshold),
         faq=drafts.faq(problems, links, language),
         known_answers=drafts.known_answers(problems, links, language),
     )
@@ -101,8 +101,8 @@ def _attribute(_tag: str, name: str, value: str) -> str | None:
     return None if name == "href" and f"/{UNNAMED}/" in value else value
 
 
-def _excerpt(thread: Thread, template: frozenset[str]) -> str:
-    return one_line(prose(clean(thread.body[:LONGEST_SOURCE]), template), 240)
+def _excerpt(thread: Thread, boilerplate: frozenset[str]) -> str:
+    return one_line(prose(clean(thread.body[:LONGEST_SOURCE]), boilerplate), 240)
 
 
 def _base64(data: bytes) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from bot import patterns
-from bot.passage import clean
+from bot.render.blocks import clean
 from bot.report.groups import Group
+from bot.settings import safe_regex
 from corpus.thread import Thread
 
 MOST_WORDS = 24
@@ -37,9 +37,11 @@ def draft_pattern(group: Group, tracker: Sequence[Thread]) -> Pattern | None:
     Where the message alone finds too much, the pattern gives up the issues that have no stack.
     """
     texts = [_text(thread) for thread in group.threads]
-    stacked = tuple(sighting for sighting in group.sightings if sighting.trace.frames)
-    for sightings in dict.fromkeys((group.sightings, stacked)):
-        if len(sightings) * 2 > len(texts) and (pattern := _common(Group(sightings, group.frames))):
+    stacked = tuple(occurrence for occurrence in group.occurrences if occurrence.trace.frames)
+    for occurrences in dict.fromkeys((group.occurrences, stacked)):
+        if len(occurrences) * 2 > len(texts) and (
+            pattern := _common(Group(occurrences, group.frames))
+        ):
             own = _count(pattern, texts)
             others = _count(pattern, map(_text, tracker)) - own
             if 0 <= others <= own / 2:
@@ -59,7 +61,7 @@ def _common(group: Group) -> str:
 
 def _message(group: Group, texts: list[str]) -> str:
     """Return the error's words that every issue has, in order, unless too few are left."""
-    numbers = [set(_DIGITS.findall(sighting.trace.error)) for sighting in group.sightings]
+    numbers = [set(_DIGITS.findall(occurrence.trace.error)) for occurrence in group.occurrences]
     fixed = set.intersection(*numbers)
     words = _WORD.findall(clean(group.trace.error))[:MOST_WORDS]
     pattern, kept = "", 0
@@ -80,9 +82,9 @@ def _in_all(pattern: str, texts: list[str]) -> bool:
 
 def _count(pattern: str, texts: Iterable[str]) -> int:
     """Count the texts that have the pattern. One that is too slow for the bot finds none."""
-    compiled = patterns.compiled(pattern)
+    compiled = safe_regex.compiled(pattern)
     try:
-        return sum(bool(compiled.search(text, timeout=patterns.SECONDS_IN_ALL)) for text in texts)
+        return sum(bool(compiled.search(text, timeout=safe_regex.SECONDS_IN_ALL)) for text in texts)
     except TimeoutError:
         return 0
 

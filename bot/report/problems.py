@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from bot.advice.suggestions import Suggestion, suggest
 from bot.diagnoses import Diagnosis, diagnose
 from bot.report.groups import Group
 from bot.report.pattern import Pattern, draft_pattern
-from bot.settings import Settings
-from bot.suggestions import Suggestion, suggest
+from bot.settings.schema import Settings
 from corpus.thread import Thread
 from index.match import Evidence, Match
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from corpus.text import Language
+from corpus.text.prose import Language
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 PUBLIC_API = "https://api.github.com"
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     data: Any
     headers: Mapping[str, str]
 
@@ -50,7 +50,7 @@ class Api:
         self._limits = Limits(count_content=is_hosted(url))
         self._local = threading.local()
 
-    def rest(self, verb: str, path: str, body: object = None) -> Answer:
+    def rest(self, verb: str, path: str, body: object = None) -> Response:
         return self._request(verb, path, body, resource="core")
 
     def listing(self, path: str, key: str | None = None) -> Iterator[Any]:
@@ -64,18 +64,18 @@ class Api:
             links = parse_header_links(headers.get("link", ""))
             following = next((link["url"] for link in links if link.get("rel") == "next"), None)
 
-    def graphql(self, query: str, variables: Mapping[str, object]) -> Answer:
+    def graphql(self, query: str, variables: Mapping[str, object]) -> Response:
         """Run a query. Errors that concern only some of its fields are left to the caller."""
         body = {"query": query, "variables": variables}
-        answer = self._request("POST", self._connection().graphql_url, body, resource="graphql")
-        for error in answer.data.get("errors") or ():
+        response = self._request("POST", self._connection().graphql_url, body, resource="graphql")
+        for error in response.data.get("errors") or ():
             # A secondary limit is told only in the message.
             said = f"{error.get('type')} {error.get('message')}".lower().replace("_", " ")
             if "rate limit" in said:
-                raise self._limits.reached("graphql", answer.headers, datetime.now(UTC))
-        return answer
+                raise self._limits.reached("graphql", response.headers, datetime.now(UTC))
+        return response
 
-    def _request(self, verb: str, path: str, body: object, *, resource: str) -> Answer:
+    def _request(self, verb: str, path: str, body: object, *, resource: str) -> Response:
         try:
             return self._send(verb, path, body, resource)
         except Refused as refusal:
@@ -84,7 +84,7 @@ class Api:
             self._renew()
             return self._send(verb, path, body, resource)
 
-    def _send(self, verb: str, path: str, body: object, resource: str) -> Answer:
+    def _send(self, verb: str, path: str, body: object, resource: str) -> Response:
         import requests
 
         writes = verb != "GET" and resource == "core" and not path.endswith("/access_tokens")
@@ -106,7 +106,7 @@ class Api:
                 raise self._limits.reached(resource, headers, datetime.now(UTC))
             raise self._refusal(status, f"{verb} {urlsplit(path).path}", text)
         try:
-            return Answer(msgspec.json.decode(text) if text else {}, headers)
+            return Response(msgspec.json.decode(text) if text else {}, headers)
         except msgspec.DecodeError as error:
             kind = Unclear if writes else Unavailable
             raise kind(f"{self.url} did not answer in JSON; check GITHUB_API_URL.") from error

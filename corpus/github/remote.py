@@ -41,7 +41,7 @@ class Remote:
 
     @property
     def id(self) -> int:
-        return self._known.id if self._known.id > 0 else self.repository().id
+        return self.repository().id if self._known.imported else self._known.id
 
     def repository(self, *, afresh: bool = False) -> Repository:
         """Return the repository as it is now, asking GitHub unless it has just said."""
@@ -109,7 +109,7 @@ class Remote:
             found = self._find(renamed.location)
         except Gone:
             found = None
-        if self._known.id > 0 and not (found and self._is_ours(found["id"])):
+        if not self._known.imported and not (found and self._is_ours(found["id"])):
             found = self._find(f"/repositories/{self._known.id}")
         if not found:
             raise self._unknown()
@@ -129,7 +129,7 @@ class Remote:
         return self._api.rest(verb, path, body).data
 
     def _is_ours(self, repository_id: int) -> bool:
-        return self._known.id < 0 or self._known.id == repository_id
+        return self._known.imported or self._known.id == repository_id
 
     def _learn(self, repository_id: int, name: str, *, private: bool) -> None:
         self._known = replace(self._known, id=repository_id, name=name, private=private)

@@ -20,8 +20,8 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 MOST_COMMENTS = 3
 
 # In log-odds. It takes less to believe that a closed thread was answered than to quote the answer.
-QUOTING_BAR = 0.45
-ANSWERED_BAR = -0.8
+QUOTING_THRESHOLD = 0.45
+ANSWERED_THRESHOLD = -0.8
 # The labelled threads have no votes or close reasons, so these two are set rather than fitted.
 DOUBLED_VOTES = 0.5
 ONLY_REPLY = 2.0
@@ -48,7 +48,7 @@ def rank(thread: Thread, remarks: Sequence[Remark], *, settled: bool) -> Ranking
         odds += DOUBLED_VOTES * math.log2(1 + remark.comment.upvotes - remark.comment.downvotes)
         if only_reply and remark.role == "maintainer" and not _puts_off(remark):
             odds += ONLY_REPLY
-        if odds >= _bar(candidate) and (settled or _stands_alone(candidate, thread)):
+        if odds >= _threshold(candidate) and (settled or _stands_alone(candidate, thread)):
             ranking.append((odds, candidate))
     return sorted(ranking, key=lambda pair: -pair[0])
 
@@ -57,10 +57,10 @@ def _puts_off(remark: Remark) -> bool:
     return remark.says("request", "closing", "stale", "handoff", "unreproduced")
 
 
-def _bar(candidate: Candidate) -> float:
+def _threshold(candidate: Candidate) -> float:
     """Give a weak answer no benefit of the doubt where the thread ended badly."""
     doubts = ("went stale", "reporter ends stuck", "reporter unsure")
-    return QUOTING_BAR if any(map(candidate.features.get, doubts)) else ANSWERED_BAR
+    return QUOTING_THRESHOLD if any(map(candidate.features.get, doubts)) else ANSWERED_THRESHOLD
 
 
 def _stands_alone(candidate: Candidate, thread: Thread) -> bool:
@@ -73,7 +73,7 @@ def _stands_alone(candidate: Candidate, thread: Thread) -> bool:
 
 def quote_answers(ranking: Ranking) -> tuple[Answer, ...]:
     """Return the answers worth quoting: confirmed ones first, then by their odds."""
-    chosen = [c for odds, c in ranking if odds >= QUOTING_BAR and not _is_talk(c)]
+    chosen = [c for odds, c in ranking if odds >= QUOTING_THRESHOLD and not _is_talk(c)]
     answers = [answer for candidate in chosen[:MOST_COMMENTS] for answer in _answers(candidate)]
     if any(answer.confirmed and answer.kind == "fix" for answer in answers):
         # Once one fix is known to work, the other guesses are noise.

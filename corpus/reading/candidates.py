@@ -46,7 +46,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
 def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candidate]:
     """Yield the remarks that might be answers, in the order written."""
     stale = any(remark.gives_up for remark in remarks[-2:])
-    remarks = [remark for remark in remarks if remark.passages and not remark.says("stale")]
+    remarks = [remark for remark in remarks if remark.sentences and not remark.says("stale")]
     verdicts = find_verdicts(remarks)
     reporter = thread.author.lower()
     last_word = max((i for i, r in enumerate(remarks) if r.role == "reporter"), default=0)
@@ -66,7 +66,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
         verdict = verdicts.get(position)
         helping = remark.role != "reporter"
         undone = remark.says("fixed") and reopened_after(remark.comment, thread)
-        if verdict != "disputed" and not undone and not _barred(remark):
+        if verdict != "disputed" and not undone and not _ruled_out(remark):
             elsewhere = helping and reporter not in remark.mentions
             features = (
                 setting
@@ -95,7 +95,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
         seen.add(remark.login)
 
 
-def _barred(remark: Remark) -> bool:
+def _ruled_out(remark: Remark) -> bool:
     if not remark.substance or remark.comment.downvotes > remark.comment.upvotes:
         return True
     if tells_own_fix(remark):
@@ -139,7 +139,7 @@ def _content(remark: Remark) -> dict[str, float]:
         "makes a point": float(points > 0),
         "makes several points": float(points > 1),
         "only an aside": float(aside and not points),
-        "shows a block": float(any(passage.block for passage in told)),
+        "shows a block": float(any(sentence.block for sentence in told)),
         "asks": float(remark.asks),
         "length": math.log1p(min(sum(map(size, told)), 600) / 40),
         "bare change": float(
@@ -151,4 +151,4 @@ def _content(remark: Remark) -> dict[str, float]:
 def _says_where_fixed(remark: Remark) -> bool:
     if remark.role != "reporter" and remark.says("worked") and not tells_own_fix(remark):
         return False  # A tester's "verified" is not the fix.
-    return any(_DETAIL.search(passage.said) or passage.block for passage in remark.substance)
+    return any(_DETAIL.search(sentence.said) or sentence.block for sentence in remark.substance)

@@ -33,8 +33,8 @@ def referrals(remarks: Sequence[Remark], repository_name: str | None) -> list[in
         if remark.role == "reporter" and result_of(remark) != "worked":
             if result_of(remark) == "failed" or remark.says("distinct"):
                 numbers.clear()
-        elif len(remark.passages) == 1 and remark.passages[0].said.rstrip(" .") == "ISSUE":
-            numbers += cited_numbers(remark.passages[0].text, repository_name)
+        elif len(remark.sentences) == 1 and remark.sentences[0].said.rstrip(" .") == "ISSUE":
+            numbers += cited_numbers(remark.sentences[0].text, repository_name)
         elif not remark.says("me_too"):
             numbers += _cited_with("pointer", remark, repository_name)
     return numbers
@@ -43,7 +43,7 @@ def referrals(remarks: Sequence[Remark], repository_name: str | None) -> list[in
 def _cited_with(cue: Cue, remark: Remark, repository_name: str | None) -> Iterator[int]:
     """Yield the numbers in the sentences that have a cue, or alone on the line below."""
     cued = False
-    for passage in remark.passages:
-        cued = cue in passage.cues or (cued and passage.said == "ISSUE")
+    for sentence in remark.sentences:
+        cued = cue in sentence.cues or (cued and sentence.said == "ISSUE")
         if cued:
-            yield from sorted(cited_numbers(passage.text, repository_name))
+            yield from sorted(cited_numbers(sentence.text, repository_name))

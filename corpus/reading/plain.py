@@ -7,7 +7,7 @@ That is lower case, Simplified characters and ASCII punctuation, with CODE, IMAG
 import re
 
 from corpus.reading.references import SHORT
-from corpus.text import HAN, IMAGE
+from corpus.text.prose import HAN, IMAGE
 
 URL = r"https?://[!#-'*-;=?-~]+"
 

@@ -3,7 +3,7 @@
 import re
 
 from corpus.reading.people import maintainers
-from corpus.text import prose
+from corpus.text.prose import prose
 from corpus.thread import Thread
 
 OPENING = 500

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from corpus.reading.cues import Cue
-from corpus.reading.passages import Passage
 from corpus.reading.remarks import LONGEST_BLOCK, POINTS, Remark
-from corpus.text import IMAGE
+from corpus.reading.sentences import Sentence
+from corpus.text.prose import IMAGE
 
 Kind = Literal["cause", "fix"]
 
@@ -39,46 +39,46 @@ _STEP = re.compile(r"[-*+] |\d{1,2}[.、)]")
 _BARE_NUMBER = re.compile(r"(?:#\d+|\W)*+")
 
 
-def size(passage: Passage) -> int:
+def size(sentence: Sentence) -> int:
     """Return how much a sentence says, links aside. A block, which is never cut, is free."""
-    return len(passage.said.encode())
+    return len(sentence.said.encode())
 
 
 def quotes(remark: Remark) -> dict[Kind, str]:
     """Return the cause and the fix that a comment gives: one of them, or both when they part."""
-    passages = remark.substance
+    sentences = remark.substance
     fixing = _OWN_FIXES if remark.role == "reporter" or remark.says("worked") else _FIXES
-    causes = [i for i, p in enumerate(passages) if "cause" in p.cues and fixing.isdisjoint(p.cues)]
-    fixes = [i for i, p in enumerate(passages) if not fixing.isdisjoint(p.cues)]
+    causes = [i for i, p in enumerate(sentences) if "cause" in p.cues and fixing.isdisjoint(p.cues)]
+    fixes = [i for i, p in enumerate(sentences) if not fixing.isdisjoint(p.cues)]
     found: dict[Kind, str]
-    if causes and fixes and causes[0] < fixes[0] and _part(passages, fixes[0]):
+    if causes and fixes and causes[0] < fixes[0] and _part(sentences, fixes[0]):
         found = {
-            "fix": _quote(passages[fixes[0] :], 0),
-            "cause": _quote(passages[: fixes[0]], causes[0]),
+            "fix": _quote(sentences[fixes[0] :], 0),
+            "cause": _quote(sentences[: fixes[0]], causes[0]),
         }
     elif fixes:
-        found = {"fix": _quote(passages, fixes[0])}
+        found = {"fix": _quote(sentences, fixes[0])}
     elif remark.says("cause", "limitation", "decline") and not remark.says("worked"):
-        found = {"cause": _quote(passages, causes[0] if causes else 0)}
+        found = {"cause": _quote(sentences, causes[0] if causes else 0)}
     else:
-        found = {"fix": _quote(passages, 0)}
+        found = {"fix": _quote(sentences, 0)}
     return {kind: text for kind, text in found.items() if not _BARE_NUMBER.fullmatch(text)}
 
 
-def _part(passages: Sequence[Passage], fix: int) -> bool:
+def _part(sentences: Sequence[Sentence], fix: int) -> bool:
     """Tell whether cause and fix each make sense alone, as "my bad" and "rename it" do not."""
-    sizes = [len(passage.text.encode()) for passage in passages]
+    sizes = [len(sentence.text.encode()) for sentence in sentences]
     return sum(sizes[:fix]) >= SHORTEST["cause"] and sum(sizes[fix:]) >= SHORTEST["fix"]
 
 
-def _quote(passages: Sequence[Passage], point: int) -> str:
+def _quote(sentences: Sequence[Sentence], point: int) -> str:
     """Quote the passage that makes the point, what carries it on, and what leads up to it."""
-    if not passages:
+    if not sentences:
         return ""
     start, end = point, point + 1
-    room, block_room = QUOTE_SIZE - size(passages[point]), LONGEST_BLOCK
-    while end < len(passages) and _carries_on(passages, point, end):
-        following = passages[end]
+    room, block_room = QUOTE_SIZE - size(sentences[point]), LONGEST_BLOCK
+    while end < len(sentences) and _carries_on(sentences, point, end):
+        following = sentences[end]
         if following.block:
             block_room -= len(following.text)
         if block_room < 0 or size(following) > max(room, 0):
@@ -86,20 +86,20 @@ def _quote(passages: Sequence[Passage], point: int) -> str:
         room -= size(following)
         end += 1
     # A sentence that announces something makes no sense without it.
-    while end > point + 1 and passages[end - 1].said.endswith(":"):
+    while end > point + 1 and sentences[end - 1].said.endswith(":"):
         end -= 1
-    while start and size(passages[start - 1]) <= room:
+    while start and size(sentences[start - 1]) <= room:
         # A pasted log is no lead-up, unlike the command that "this should work" is about.
-        if passages[start - 1].block and not _ABOUT_BLOCK.match(passages[start].said):
+        if sentences[start - 1].block and not _ABOUT_BLOCK.match(sentences[start].said):
             break
         start -= 1
-        room -= size(passages[start])
-    return _tidy(passages[start:end])
+        room -= size(sentences[start])
+    return _tidy(sentences[start:end])
 
 
-def _carries_on(passages: Sequence[Passage], point: int, index: int) -> bool:
+def _carries_on(sentences: Sequence[Sentence], point: int, index: int) -> bool:
     """Tell whether a passage continues the point, rather than signing off or changing subject."""
-    made, before, this = passages[point], passages[index - 1], passages[index]
+    made, before, this = sentences[point], sentences[index - 1], sentences[index]
     if before.said.endswith((":", ",")) or not POINTS.isdisjoint(this.cues):
         return True
     if index == point + 1 and {"worked", "found"} & set(made.cues) and "changed" not in made.cues:
@@ -112,18 +112,18 @@ def _carries_on(passages: Sequence[Passage], point: int, index: int) -> bool:
     if made.cues == ("fixed",):
         # What follows "Fixed in 2.1" is bookkeeping.
         return this.said in ("LINK", "CHANGE")
-    introduces = index + 1 < len(passages) and passages[index + 1].block
+    introduces = index + 1 < len(sentences) and sentences[index + 1].block
     return this.block or introduces or not before.block or bool(_STEP.match(this.text))
 
 
-def _tidy(passages: Sequence[Passage]) -> str:
+def _tidy(sentences: Sequence[Sentence]) -> str:
     text = ""
-    for passage in passages:
-        if passage.block:
-            text = text.rstrip() + passage.text
+    for sentence in sentences:
+        if sentence.block:
+            text = text.rstrip() + sentence.text
         else:
-            sentence = IMAGE.sub("", passage.text)
-            text += _OPENING.sub("", sentence, count=1) if text[-1:] in "\n" else sentence
+            written = IMAGE.sub("", sentence.text)
+            text += _OPENING.sub("", written, count=1) if text[-1:] in "\n" else written
     text = text.strip()
     while ending := _ENDING.search(text, max(0, len(text) - 60)):
         text = text[: ending.start()].rstrip(" ,，\n")

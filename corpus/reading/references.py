@@ -2,7 +2,7 @@
 
 import re
 
-from corpus.text import HTML_COMMENT
+from corpus.text.prose import HTML_COMMENT
 
 _CODE = re.compile(rf"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|{HTML_COMMENT}", re.DOTALL)
 _NAME = r"[\w.-]{1,40}/[\w.-]{1,100}"

@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corpus.reading.cues import Cue
-from corpus.reading.passages import LONGEST_SENTENCE, Passage, read_passages
 from corpus.reading.people import human_comments, maintainers, role_of
 from corpus.reading.result import Role
+from corpus.reading.sentences import LONGEST_SENTENCE, Sentence, read_sentences
 from corpus.thread import Comment, Thread
 
 # A block is quoted whole or not at all.
@@ -32,8 +32,8 @@ class Remark(Struct, frozen=True, kw_only=True):
 
     comment: Comment
     role: Role
-    passages: tuple[Passage, ...]
-    substance: tuple[Passage, ...]
+    sentences: tuple[Sentence, ...]
+    substance: tuple[Sentence, ...]
     cues: tuple[Cue, ...]
     mentions: frozenset[str]
     commands: tuple[str, ...]
@@ -49,7 +49,7 @@ class Remark(Struct, frozen=True, kw_only=True):
 
     @property
     def asks(self) -> bool:
-        return any(passage.question for passage in self.passages)
+        return any(sentence.question for sentence in self.sentences)
 
     @property
     def in_trouble(self) -> bool:
@@ -79,14 +79,14 @@ class Remark(Struct, frozen=True, kw_only=True):
 
     def shows(self, thing: str) -> bool:
         """Tell whether a sentence holds CODE, an IMAGE, an ISSUE, a CHANGE or a LINK."""
-        return any(thing in passage.said for passage in self.substance)
+        return any(thing in sentence.said for sentence in self.substance)
 
 
 def read_remarks(thread: Thread) -> list[Remark]:
     """Read what people wrote in a thread, form letters aside."""
     maintaining = maintainers(thread)
     remarks = (_read(c, role_of(c, thread, maintaining)) for c in human_comments(thread))
-    return [r for r in remarks if (r.passages or r.commands) and not r.says("canned")]
+    return [r for r in remarks if (r.sentences or r.commands) and not r.says("canned")]
 
 
 def _read(comment: Comment, role: Role) -> Remark:
@@ -97,48 +97,48 @@ def _read(comment: Comment, role: Role) -> Remark:
         body, commands = body[: body.index("/similar")], ()
     elif commands and "```" not in body:
         body = _COMMAND.sub("", body)
-    passages = _in_context(read_passages(body), role)
-    spoken = "".join(passage.text for passage in passages if not passage.block)
+    sentences = _in_context(read_sentences(body), role)
+    spoken = "".join(sentence.text for sentence in sentences if not sentence.block)
     return Remark(
         comment=comment,
         role=role,
-        passages=passages,
-        substance=tuple(filter(_tells, passages)),
-        cues=tuple(cue for passage in passages for cue in passage.cues),
+        sentences=sentences,
+        substance=tuple(filter(_tells, sentences)),
+        cues=tuple(cue for sentence in sentences for cue in sentence.cues),
         mentions=frozenset(_MENTION.findall(spoken.lower()) if "@" in spoken else ()),
         commands=commands,
     )
 
 
-def _in_context(passages: tuple[Passage, ...], role: Role) -> tuple[Passage, ...]:
+def _in_context(sentences: tuple[Sentence, ...], role: Role) -> tuple[Sentence, ...]:
     """Settle the cues whose meaning depends on who speaks, and about what."""
     meaning: dict[Cue, Cue] = (
         {"done": "changed"} if role == "reporter" else {"done": "fixed", "will_try": "promise"}
     )
-    if any("stale" in passage.cues for passage in passages):
+    if any("stale" in sentence.cues for sentence in sentences):
         # A server can give "no response for a long time" too.
-        about_thread = any(_ABOUT_THREAD.search(passage.said) for passage in passages)
+        about_thread = any(_ABOUT_THREAD.search(sentence.said) for sentence in sentences)
         meaning["stale"] = "stale" if about_thread else "explains"
     return tuple(
-        replace(passage, cues=tuple(meaning.get(cue, cue) for cue in passage.cues))
-        for passage in passages
+        replace(sentence, cues=tuple(meaning.get(cue, cue) for cue in sentence.cues))
+        for sentence in sentences
     )
 
 
-def _tells(passage: Passage) -> bool:
-    if len(passage.text) > (LONGEST_BLOCK if passage.block else LONGEST_SENTENCE):
+def _tells(sentence: Sentence) -> bool:
+    if len(sentence.text) > (LONGEST_BLOCK if sentence.block else LONGEST_SENTENCE):
         return False
-    if _HEADING.fullmatch(passage.text):
+    if _HEADING.fullmatch(sentence.text):
         return False
-    cues = set(passage.cues)
-    if passage.question:
+    cues = set(sentence.cues)
+    if sentence.question:
         return "suggestion" in cues or ("request" not in cues and "cause" in cues)
-    if "pleasantry" in cues and passage.said.startswith(("if ", "如", "若")):
+    if "pleasantry" in cues and sentence.said.startswith(("if ", "如", "若")):
         return False
-    if passage.block or cues & (POINTS - {"cause"}) or cues >= {"worked", "changed"}:
+    if sentence.block or cues & (POINTS - {"cause"}) or cues >= {"worked", "changed"}:
         return True
     if cues & {"stale", "me_too", "triage"} or (cues & _ASIDES and "cause" not in cues):
         return False
-    return bool(_WORD.search(passage.said)) and not (
-        cues & _COURTESIES and len(passage.said.encode()) < 80 and "cause" not in cues
+    return bool(_WORD.search(sentence.said)) and not (
+        cues & _COURTESIES and len(sentence.said.encode()) < 80 and "cause" not in cues
     )

@@ -36,13 +36,13 @@ def find_requests(remarks: Iterable[Remark]) -> frozenset[Request]:
         if remark.role == "reporter" or remark.in_trouble or not remark.says("request"):
             continue
         listing = False
-        for passage in remark.passages:
-            if _TEXT_NOT_PICTURE.search(passage.said):
+        for sentence in remark.sentences:
+            if _TEXT_NOT_PICTURE.search(sentence.said):
                 found.add("text")
             # "Please provide:" is followed by a list of what.
-            if listing or "request" in passage.cues:
+            if listing or "request" in sentence.cues:
                 found.update(
-                    kind for kind, subject in _SUBJECTS.items() if subject.search(passage.said)
+                    kind for kind, subject in _SUBJECTS.items() if subject.search(sentence.said)
                 )
-                listing = listing or passage.said.endswith(":")
+                listing = listing or sentence.said.endswith(":")
     return frozenset(found)

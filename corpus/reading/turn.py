@@ -37,14 +37,14 @@ def whose_turn(thread: Thread, remarks: Sequence[Remark]) -> tuple[Turn, Comment
 
 def _counts(remark: Remark) -> bool:
     """Tell whether a remark can pass the turn, as a helper's nudge or stale notice cannot."""
-    if remark.role == "reporter" or not remark.passages:
-        return bool(remark.passages)
+    if remark.role == "reporter" or not remark.sentences:
+        return bool(remark.sentences)
     if remark.says("stale"):
         return False
     nudge = (
         set(remark.cues) <= {"pleasantry", "closing"} and not remark.substance and not remark.asks
     )
-    return not nudge or any("IMAGE" in passage.said for passage in remark.passages)
+    return not nudge or any("IMAGE" in sentence.said for sentence in remark.sentences)
 
 
 def _after_reporter(thread: Thread, spoken: Sequence[Remark]) -> tuple[Turn, Remark]:
@@ -90,12 +90,12 @@ def _asks_reporter(spoken: Sequence[Remark]) -> bool:
         return True
     if last.says("proposal", "me_too"):
         return False
-    questions = [passage for passage in last.passages if passage.question]
+    questions = [sentence for sentence in last.sentences if sentence.question]
     if any({"request", "suggestion"} & set(question.cues) for question in questions):
         return True
     # Any other question counts only as the last words of a direct reply.
     direct = len(spoken) == 1 or spoken[-2].role == "reporter"
-    final = last.passages[-1]
+    final = last.sentences[-1]
     to_them = _YOU.search(final.said) or (last.by_insider and _YOU_UNSAID.fullmatch(final.said))
     return direct and final.question and not last.says("promise") and bool(to_them)
 
@@ -121,9 +121,9 @@ def _answers(thread: Thread, spoken: Sequence[Remark]) -> bool:
     last = spoken[-1]
     # Several helpers in a row are talking among themselves.
     direct = len(spoken) <= 2 or any(remark.role == "reporter" for remark in spoken[-3:])
-    if not direct or last.passages[-1].question or last.says("guess", "failed"):
+    if not direct or last.sentences[-1].question or last.says("guess", "failed"):
         return False
     if is_question(thread):
         return last.says(*POINTS, "explains") or (last.shows_how and last.by_insider)
-    opening = {cue for passage in last.substance[:3] for cue in passage.cues}
+    opening = {cue for sentence in last.substance[:3] for cue in sentence.cues}
     return bool(opening & {"fix", "limitation"}) or ("pointer" in opening and last.shows("LINK"))

@@ -29,7 +29,7 @@ def tells_own_fix(remark: Remark) -> bool:
     told = remark.substance
     return (
         remark.says("changed", "cause")
-        or any(passage.block or "CODE" in passage.said for passage in told)
+        or any(sentence.block or "CODE" in sentence.said for sentence in told)
         or (not remark.says("thanks") and (remark.says("fix") or sum(map(size, told)) > 90))
     )
 
@@ -65,7 +65,7 @@ def find_verdicts(remarks: Sequence[Remark]) -> dict[int, Verdict]:
 
 def _objects(remark: Remark) -> bool:
     """Tell whether a reply opens with "but"."""
-    opening = remark.passages[0].said if remark.passages else ""
+    opening = remark.sentences[0].said if remark.sentences else ""
     return opening.startswith(("but ", "但", "可是")) and result_of(remark) != "worked"
 
 

@@ -69,7 +69,7 @@ def error_key(error: str) -> str:
 
 
 def _path_key(path: re.Match[str]) -> str:
-    if library := _LIBRARY.match(path[0].replace("\\", "/").rpartition("/")[2]):
-        return library[0]
+    if index := _LIBRARY.match(path[0].replace("\\", "/").rpartition("/")[2]):
+        return index[0]
     is_name = _NAME.fullmatch(path[0]) and "no such file" not in path.string
     return path[0] if is_name else "PATH"

@@ -2,18 +2,18 @@ import pytest
 from msgspec.structs import replace
 
 from bot.replay import replay
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads
 from corpus.thread import Change, Event
 from tests.threads import day, issue, reply
 from wengu.commands.demo import TRACKER
-from wengu.wiring import scratch_library
+from wengu.wiring import scratch_index
 
 
 def answers(threads, first=None):
-    with scratch_library() as library:
-        return list(replay(library, "acme/widgets", threads, Settings(), first))
+    with scratch_index() as index:
+        return list(replay(index, "acme/widgets", threads, Settings(), first))
 
 
 def with_another_future(thread, moment):

@@ -9,8 +9,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot import patterns
-from bot.settings import Settings, parse_settings
+from bot.settings import safe_regex
+from bot.settings.schema import Settings, parse_settings
 from corpus.errors import WenguError
 
 ROOT = Path(__file__).parents[2]
@@ -110,13 +110,13 @@ def test_any_text_loads_or_is_refused_in_words(text):
 
 
 def test_a_pattern_that_would_hang_is_passed_over(caplog):
-    assert patterns.first_found([r"(a|aa)+$", "A!"], "a" * 5000 + "!") == 1
+    assert safe_regex.first_found([r"(a|aa)+$", "A!"], "a" * 5000 + "!") == 1
     assert "known answer 1 is too slow" in caplog.text
 
 
 def test_patterns_with_ordinary_counts_are_allowed():
     pattern = r"\d{4}-\d{2}-\d{2} (?:\d{1,3}\.){3}\d+ [0-9a-f]{40} (\w+/)+"
-    assert patterns.first_found([pattern], f"2025-01-02 10.0.0.1 {'a' * 40} b/") == 0
+    assert safe_regex.first_found([pattern], f"2025-01-02 10.0.0.1 {'a' * 40} b/") == 0
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from bot.actions import ADVICE, Action, Detail, advice_record, record
+from bot.action_log import ADVICE, Action, Detail, advice_record, record
 from bot.stats import confirmed, lineage
 from tests.threads import day, issue, reply
 from wengu.cli import main

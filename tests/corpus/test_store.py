@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from bot.actions import Action, history, record, record_over
+from bot.action_log import Action, history, record, record_over
 from corpus.database import MIGRATIONS
 from corpus.errors import WenguError
 from corpus.store import Store

@@ -164,8 +164,8 @@ def test_a_rename_is_followed_and_the_installation_kept(store, github, widgets, 
     assert store.repositories() == [replace(stored, name="acme/sprockets", private=True)]
 
 
-def test_the_command_mirrors_and_indexes(library, widgets):
+def test_the_command_mirrors_and_indexes(index, widgets):
     widgets.seed(ordinary(3))
     result = CliRunner().invoke(main, ["sync", "acme/widgets"])
     assert result.stdout == "acme/widgets: 3 issues, 3 new or changed.\n"
-    assert library.indexer.backlog(widgets.id) == []
+    assert index.indexer.backlog(widgets.id) == []

@@ -7,7 +7,7 @@ import pytest
 
 from corpus.errors import WenguError
 from index.encoder import Encoder
-from index.library import Library
+from index.search import SearchIndex
 from tests.threads import issue
 
 MAKE_MODEL = """
@@ -34,28 +34,28 @@ def other_model(tmp_path_factory):
     return encoder
 
 
-def test_a_translation_is_nearer_than_another_question(library):
-    encode = library.encoder.encode
+def test_a_translation_is_nearer_than_another_question(index):
+    encode = index.encoder.encode
     asked = encode("How do I change the default port?")
     assert np.linalg.norm(asked) == pytest.approx(1, abs=1e-4)
     assert asked @ encode("怎么修改默认端口？") > asked @ encode("How do I export a PDF?")
 
 
-def test_a_compiled_model_runs_without_torch(library):
-    library.warm_up()
-    script = "import sys, wengu.wiring as w; w.open_library(w.open_store()).warm_up(); sys.exit('torch' in sys.modules)"
+def test_a_compiled_model_runs_without_torch(index):
+    index.warm_up()
+    script = "import sys, wengu.wiring as w; w.open_index(w.open_store()).warm_up(); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_a_changed_model_indexes_again_and_never_mixes_vectors(
-    store, library, repository, other_model
+    store, index, repository, other_model
 ):
     store.save_threads(repository.id, [issue(1, "export fails"), issue(2, "dark theme")])
-    library.catch_up(repository.id)
-    changed = Library(store, other_model)
+    index.catch_up(repository.id)
+    changed = SearchIndex(store, other_model)
     assert sorted(changed.indexer.backlog(repository.id)) == [1, 2]
     store.save_threads(repository.id, [issue(3, "slow start")])
-    for either in (changed, library, Library(store, library.encoder)):
+    for either in (changed, index, SearchIndex(store, index.encoder)):
         assert either.search(repository.id, issue(9, "export fails"))[0].thread.number == 1
 
 

@@ -9,20 +9,20 @@ from tests.webhooks.processes import Host
 from tests.webhooks.stories import HISTORY
 from webhooks.app import create_app
 from webhooks.config import read_config
-from webhooks.context import Context
-from webhooks.kinds import KINDS
-from webhooks.worker import Worker
+from webhooks.jobs.registry import KINDS
+from webhooks.queue.context import Context
+from webhooks.queue.worker import Worker
 
 
 class Bot:
     """The real app and worker in this process, taking one job at a time."""
 
-    def __init__(self, github, library):
-        self.github, self.library, self.store = github, library, library.store
+    def __init__(self, github, index):
+        self.github, self.index, self.store = github, index, index.store
         self.restart()
 
     def restart(self):
-        self.context = Context(self.library, GitHub.from_environment(), read_config(os.environ))
+        self.context = Context(self.index, GitHub.from_environment(), read_config(os.environ))
         self.queue, self.worker = self.context.queue, Worker(self.context, KINDS)
         self.client = create_app(self.queue, os.environ).test_client()
 
@@ -55,9 +55,9 @@ class Bot:
 
 
 @pytest.fixture
-def bot(github, library, widgets, caplog):
+def bot(github, index, widgets, caplog):
     widgets.seed(HISTORY)
-    yield Bot(github, library)
+    yield Bot(github, index)
     # The worker survives a bug in a job, but a test must not.
     assert [record.message for record in caplog.get_records("call") if record.exc_info] == []
 

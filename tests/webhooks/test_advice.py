@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.actions import ADVICE, advice_record, recorded
+from bot.action_log import ADVICE, advice_record, recorded
 from bot.assistant import Assistant
 from corpus.store import Store
 from corpus.sync import sync
@@ -19,7 +19,7 @@ from tests.webhooks.stories import (
     IDEA_BODY,
     IDEA_TITLE,
 )
-from wengu.wiring import open_library
+from wengu.wiring import open_index
 
 MARKER = "<!-- wengu:advice -->"
 
@@ -290,7 +290,7 @@ def test_with_no_lasting_store_the_marker_is_the_record(bot, github, widgets, an
         Repository(id=widgets.id, name=widgets.name, installed_at=day(0))
     )
     sync(scratch, tracker)
-    action = Assistant(open_library(scratch), github.url).attend(tracker, answered)
+    action = Assistant(open_index(scratch), github.url).attend(tracker, answered)
     assert (action.comment_id, len(github.writes)) == (widgets.bot_comments(answered)[0].id, 1)
 
 

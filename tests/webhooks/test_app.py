@@ -12,7 +12,7 @@ from tests.github.events import WEBHOOK_SECRET, Webhook
 from webhooks.app import MAX_BODY_BYTES, create_app
 from webhooks.github import is_signed
 from webhooks.logs import JsonFormatter, log_fields
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 ISSUE = {
     "number": 7,

@@ -7,18 +7,18 @@ from click.testing import CliRunner
 
 from corpus.sync import Cursor, sync
 from tests.threads import START, issue
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 from wengu.cli import main
 
 
 @pytest.fixture
-def healthy(github_app, widgets, library):
+def healthy(github_app, widgets, index):
     widgets.seed([issue(1, "Crash")])
-    sync(library.store, github_app.client().tracker(widgets.name))
-    library.catch_up(widgets.id)
+    sync(index.store, github_app.client().tracker(widgets.name))
+    index.catch_up(widgets.id)
     github_app.webhook_url = "https://wengu.example.com/webhooks/github"
     github_app.attempts.append((github_app.queue("ping", None), START, 200))
-    Queue(library.store).report_worker("one", datetime.now(UTC) + timedelta(hours=1))
+    Queue(index.store).report_worker("one", datetime.now(UTC) + timedelta(hours=1))
     return github_app
 
 

@@ -15,7 +15,7 @@ from corpus.tables import SCHEMA_VERSION
 from tests.threads import day, issue
 from tests.webhooks.processes import wait_for
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY
-from wengu.wiring import open_library
+from wengu.wiring import open_index
 
 DIE_AFTER = """
 import os, signal, sqlalchemy as sa
@@ -74,7 +74,7 @@ def test_a_kill_during_a_rebuild_loses_nothing(either_store):
     killed_after("INSERT INTO entries", "rebuild")
     assert list(either_store.threads(repository_id)) == HISTORY
     asked = issue(9, CACHE_TITLE, CACHE_BODY, created_at=day(9))
-    assert open_library(either_store).search(repository_id, asked)[0].thread.number == 1
+    assert open_index(either_store).search(repository_id, asked)[0].thread.number == 1
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux.")

@@ -10,7 +10,7 @@ from tests.github.events import WEBHOOK_SECRET
 from tests.webhooks.processes import wait_for
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY
 from webhooks.app import MAX_BODY_BYTES
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 
 @pytest.mark.parametrize("credentials", ["github", "github_app"])

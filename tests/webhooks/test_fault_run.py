@@ -20,7 +20,7 @@ from tests.github.emulator import TOKEN_LOGIN
 from tests.github.wire import Fault
 from tests.webhooks.processes import wait_for
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, FONT_BODY, FONT_TITLE, HISTORY
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 DELIVERIES = int(os.environ.get("FAULT_RUN_DELIVERIES", "120"))
 SEED = int(os.environ.get("FAULT_RUN_SEED", "1"))

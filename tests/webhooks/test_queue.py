@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from tests.threads import START, day
-from webhooks.queue import LEASE, MAX_DEATHS, MAX_FAILURES, Queue, Task
+from webhooks.queue.table import LEASE, MAX_DEATHS, MAX_FAILURES, Queue, Task
 
 KINDS = ["issue"]
 SECOND = timedelta(seconds=1)

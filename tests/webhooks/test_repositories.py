@@ -4,7 +4,7 @@ import pytest
 
 from tests.threads import issue
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE
-from webhooks.upkeep import MISSES_BEFORE_ERASED, catch_up, check_installation
+from webhooks.jobs.periodic import MISSES_BEFORE_ERASED, catch_up, check_installation
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_what_went_between_two_installations_is_not_shown(app_bot, github, widge
     asked = issue(99, CACHE_TITLE, CACHE_BODY)
 
     def found():
-        return [match.thread.number for match in app_bot.library.search(widgets.id, asked)]
+        return [match.thread.number for match in app_bot.index.search(widgets.id, asked)]
 
     assert 1 in found()
     github.announce_installation(action="deleted")
@@ -159,7 +159,7 @@ def test_deleted_issues_and_repositories_leave_the_store(bot, github, widgets):
 def test_a_big_sync_goes_in_slices_and_its_issue_is_answered_after_the_last(
     bot, github, widgets, monkeypatch
 ):
-    monkeypatch.setattr("webhooks.upkeep.REQUESTS_A_SLICE", 1)
+    monkeypatch.setattr("webhooks.jobs.periodic.REQUESTS_A_SLICE", 1)
     widgets.seed([issue(number, f"Wish {number}") for number in range(6, 130)])
     number = widgets.open(CACHE_TITLE, CACHE_BODY)
     bot.send(*github.take_events())

@@ -11,7 +11,7 @@ import requests
 from click.testing import CliRunner
 
 from corpus.errors import WenguError
-from corpus.saved_app import saved_variables
+from wengu.admin.saved_app import saved_variables
 from wengu.cli import main
 from wengu.wiring import home, saved_app_path
 

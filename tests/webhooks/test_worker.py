@@ -7,9 +7,9 @@ import pytest
 
 from tests.webhooks.processes import wait_for
 from webhooks.config import Config
-from webhooks.context import Context, JobKind
-from webhooks.queue import Task
-from webhooks.worker import QUICK_THREADS, Worker
+from webhooks.queue.context import Context, JobKind
+from webhooks.queue.table import Task
+from webhooks.queue.worker import QUICK_THREADS, Worker
 
 
 class Running:
@@ -37,8 +37,8 @@ class Running:
 
 
 @pytest.fixture
-def running(library, github):
-    running = Running(Context(library, github.client(), Config(lease_seconds=2)))
+def running(index, github):
+    running = Running(Context(index, github.client(), Config(lease_seconds=2)))
     yield running
     running.release.set()
     running.worker.stop()
@@ -67,7 +67,7 @@ def test_a_long_job_keeps_its_lease_and_a_stopping_worker_finishes_it(running):
 
 
 def test_a_job_that_outlasts_the_grace_is_handed_back_unblamed(running, monkeypatch):
-    monkeypatch.setattr("webhooks.worker.GRACE_SECONDS", 0)
+    monkeypatch.setattr("webhooks.queue.worker.GRACE_SECONDS", 0)
     running.add("held", [1], repository_id=1)
     wait_for(lambda: running.started)
     running.worker.stop()

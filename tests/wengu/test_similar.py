@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
-from bot.links import Links
+from bot.render.links import Links
 from tests.threads import day, issue
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY
 from wengu.cli import main

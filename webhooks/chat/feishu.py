@@ -15,12 +15,12 @@ from cryptography.hazmat.primitives import ciphers, padding
 from flask import Blueprint, abort, request
 from msgspec import Meta, Struct
 
-from bot.markdown import JOINER
-from bot.similar_grammar import COMMAND
+from bot.render.markdown import JOINER
+from bot.similar.grammar import COMMAND
 from corpus.errors import WenguError
-from corpus.text import Language
+from corpus.text.prose import Language
 from webhooks.chat.service import PATIENCE, Environment, Part, Question, Service, ask, post_json
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 FEISHU_URL = "https://open.feishu.cn"
 REQUIRED = ("FEISHU_APP_ID", "FEISHU_APP_SECRET", "FEISHU_VERIFICATION_TOKEN")

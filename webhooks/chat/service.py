@@ -14,10 +14,10 @@ from flask import Blueprint
 from msgspec import Struct
 
 from corpus.errors import WenguError
-from corpus.text import Language
+from corpus.text.prose import Language
 from corpus.thread import Repository
 from webhooks import chat
-from webhooks.queue import Queue, Task
+from webhooks.queue.table import Queue, Task
 
 JOB = "chat"
 # Slack's reply address lasts half an hour, and nobody waits longer.
@@ -41,7 +41,7 @@ class Question(Struct, frozen=True, kw_only=True):
         return hashlib.sha256(f"{self.service} {self.reply_to}".encode()).hexdigest()[:40]
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class Card(Struct, frozen=True, kw_only=True):
     """One thread in a reply. `name` is OWNER/REPO#N; `note` is its state and why it matched."""
 
     title: str
@@ -56,7 +56,7 @@ class Part(Struct, frozen=True, kw_only=True):
 
     heading: str = ""
     text: str = ""
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[Card, ...] = ()
 
 
 class Service(Struct, frozen=True, kw_only=True):
@@ -90,9 +90,7 @@ class Service(Struct, frozen=True, kw_only=True):
 
 @cache
 def services() -> dict[str, Service]:
-    modules = pkgutil.iter_modules(chat.__path__)
-    # The job is no service, and would bring the index into the web process.
-    names = (module.name for module in modules if module.name != "answering")
+    names = (module.name for module in pkgutil.iter_modules(chat.__path__))
     found = (getattr(import_module(f"{chat.__name__}.{name}"), "SERVICE", None) for name in names)
     return {service.name: service for service in found if service}
 

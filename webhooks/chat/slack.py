@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, request
 
 from corpus.errors import WenguError
 from webhooks.chat.service import Environment, Part, Question, Service, ask, post_json
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 
 LONGEST_TEXT = 3000
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from bot.comment import render
-from bot.links import Links
+from bot.render.comment import render
+from bot.render.links import Links
 from bot.replay import replay
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.files import read_threads
-from wengu.wiring import scratch_library
+from wengu.wiring import scratch_index
 
 TRACKER = Path(__file__).parents[1] / "demo.jsonl"
 NAME = "example/sketchbook"
@@ -22,8 +22,8 @@ def command() -> None:
     threads = read_threads(str(TRACKER))
     settings, links = Settings(), Links("https://github.com", NAME)
     click.echo(f"{NAME} is a made-up tracker with {len(threads) - NEW_ISSUES} earlier issues.")
-    with scratch_library() as library:
-        for advice in replay(library, NAME, threads, settings, threads[-NEW_ISSUES].number):
+    with scratch_index() as index:
+        for advice in replay(index, NAME, threads, settings, threads[-NEW_ISSUES].number):
             issue = advice.thread
             click.secho(f"\n━━ New issue #{issue.number}: {issue.title}\n", bold=True)
             click.secho(issue.body, dim=True)

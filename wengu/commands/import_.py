@@ -6,7 +6,7 @@ from corpus.errors import WenguError
 from corpus.files import read_threads
 from corpus.thread import is_repository_name
 from wengu.terminal import progress
-from wengu.wiring import lower_priority, open_library, open_store
+from wengu.wiring import lower_priority, open_index, open_store
 
 
 @click.command("import")
@@ -25,5 +25,5 @@ def command(file: str, repo: str) -> None:
     repository = store.repository_for_import(repo)
     changed = store.save_threads(repository.id, threads)
     with progress("Indexing") as advance:
-        open_library(store).catch_up(repository.id, advance)
+        open_index(store).catch_up(repository.id, advance)
     click.echo(f"Imported {len(threads)} issues into {repository.name}; {changed} new or changed.")

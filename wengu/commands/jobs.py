@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import click
 
-from webhooks.queue import Job, Queue
+from webhooks.queue.table import Job, Queue
 from wengu.wiring import open_store
 
 

@@ -5,7 +5,7 @@ import click
 from corpus.github import GitHub
 from wengu.commands.sync import mirror
 from wengu.terminal import progress
-from wengu.wiring import lower_priority, open_library, open_store, stored_repository
+from wengu.wiring import lower_priority, open_index, open_store, stored_repository
 
 
 @click.command("rebuild")
@@ -15,12 +15,12 @@ def command(repo: str | None, from_tracker: bool) -> None:
     """Rebuild the index while the old one keeps serving."""
     lower_priority()
     store = open_store()
-    library = open_library(store)
+    index = open_index(store)
     everything = [] if repo else store.repositories()
     for repository in everything or [stored_repository(store, repo)]:
         if from_tracker:
             tracker = GitHub.from_environment().tracker(repository)
             repository = mirror(store, tracker, afresh=True).repository
         with progress("Indexing") as advance:
-            library.rebuild(repository.id, advance)
+            index.rebuild(repository.id, advance)
         click.echo(f"{repository.name}: {len(store.numbers(repository.id)):,} issues indexed.")

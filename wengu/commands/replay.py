@@ -9,11 +9,11 @@ from typing import Any
 import click
 import msgspec
 
-from bot.advice import Advice
-from bot.links import Links
+from bot.advice.advise import Advice
+from bot.render.links import Links
 from bot.replay import replay
 from bot.report import UNNAMED, gather, lend_vectors, write_page
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads
 from corpus.github import GitHub
@@ -21,12 +21,12 @@ from corpus.github.api import server_url
 from corpus.github.client import api_url
 from corpus.store import Store
 from corpus.sync import is_mirrored, synced_at
-from corpus.text import Language
+from corpus.text.prose import Language
 from corpus.thread import Thread, is_repository_name
 from wengu.commands.sync import mirror_and_index
 from wengu.options import settings_option
 from wengu.terminal import printable, progress
-from wengu.wiring import open_store, scratch_library
+from wengu.wiring import open_store, scratch_index
 
 
 @click.command("replay")
@@ -64,7 +64,7 @@ def command(
     _check_options(source, as_json, out, language, repo)
     settings = settings or Settings()
     server = server_url(api_url())
-    with scratch_library() as scratch:
+    with scratch_index() as scratch:
         if _is_file(source):
             name, threads, now = repo or UNNAMED, read_threads(source), None
         else:

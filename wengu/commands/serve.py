@@ -12,7 +12,7 @@ from corpus.github import GitHub
 from webhooks.app import create_app
 from webhooks.github import webhook_secret
 from webhooks.logs import start_logging
-from webhooks.queue import Queue
+from webhooks.queue.table import Queue
 from webhooks.server import Server, Supervisor
 from wengu.wiring import open_store
 

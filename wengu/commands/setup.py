@@ -6,7 +6,7 @@ import click
 
 from corpus.github import SETTINGS_PATH
 from corpus.github.client import api_url
-from webhooks.setup import Wish, register, webhook_url
+from wengu.admin.setup import AppRequest, register, webhook_url
 from wengu.wiring import home, saved_app_path
 
 
@@ -33,7 +33,7 @@ def command(
 
     URL is the address at which GitHub will reach `wengu serve`.
     """
-    wish = Wish(
+    wanted = AppRequest(
         api_url=api_url(),
         webhook_url=webhook_url(url),
         name=name or (f"Wengu for {org}" if org else "Wengu"),
@@ -42,7 +42,7 @@ def command(
         read_contents=private,
     )
     home()
-    app = register(wish, saved_app_path(), (host, port), _show)
+    app = register(wanted, saved_app_path(), (host, port), _show)
     click.echo(f"The secrets are saved in {saved_app_path()}, where later commands find them.")
     click.echo(f"Run `wengu serve`, and install the App at {app.html_url}/installations/new")
     if not private:

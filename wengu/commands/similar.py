@@ -9,25 +9,25 @@ from typing import Any
 import click
 import msgspec
 
-from bot.advice import Advice, advise
-from bot.comment import render
+from bot.advice.advise import Advice, advise
 from bot.first_reply import skip_reason
-from bot.links import Links
-from bot.passage import plain
-from bot.settings import Settings, fetch_settings
-from bot.similar import Found, Result, Scope, similar
-from bot.similar_grammar import parse_query
-from bot.wording import answer_label, icon, say, state, why
+from bot.render.blocks import plain
+from bot.render.comment import render
+from bot.render.links import Links
+from bot.render.wording import answer_label, icon, say, state, why
+from bot.settings.schema import Settings, fetch_settings
+from bot.similar.grammar import parse_query
+from bot.similar.search import Found, Result, Scope, similar
 from corpus.errors import WenguError
 from corpus.files import read_text
 from corpus.github import GitHub
 from corpus.github.api import server_url
 from corpus.github.client import api_url, has_credentials
 from corpus.sync import is_mirrored
-from corpus.text import Language
+from corpus.text.prose import Language
 from wengu.options import repo_option, settings_option
 from wengu.terminal import labelled, printable
-from wengu.wiring import open_library, open_store, stored_repository
+from wengu.wiring import open_index, open_store, stored_repository
 
 
 # A pasted error may well start with a dash.
@@ -56,18 +56,18 @@ def command(
     store = open_store()
     named = (query.home or query.repository) if query else None
     repository = stored_repository(store, repo or named)
-    if comment and not settings and repository.id > 0 and has_credentials():
+    if comment and not settings and not repository.imported and has_credentials():
         settings = fetch_settings(GitHub.from_environment().tracker(repository))
     scope = Scope(repository, settings or Settings(), is_mirrored(store, repository))
-    library = open_library(store)
+    index = open_index(store)
     links = Links(server_url(api_url()), repository.name)
 
-    result = similar(library, asked, [scope], now=datetime.now(UTC))
+    result = similar(index, asked, [scope], now=datetime.now(UTC))
     if not result.advice:
         raise WenguError(result.notice)
     if comment:
         thread = result.advice[0].thread
-        advice = advise(library, repository, thread, scope.settings, complete=scope.complete)
+        advice = advise(index, repository, thread, scope.settings, complete=scope.complete)
         _echo_comment(advice, scope, links)
     else:
         click.echo(msgspec.json.encode(_record(result, links)) if as_json else _text(result, links))
@@ -129,7 +129,7 @@ def _record(result: Result, links: Links) -> dict[str, Any]:
             "step": diagnosis.step[language],
         },
         "matches": [thread(found, "likely") for found in result.likely]
-        + [thread(found, "related") for found in result.weaker],
+        + [thread(found, "related") for found in result.related],
     }
 
 
@@ -139,7 +139,7 @@ def _text(result: Result, links: Links) -> str:
     if diagnosis := result.diagnosis:
         said = plain(f"{diagnosis.cause[language]}\n\n{diagnosis.step[language]}")
         parts += [click.style(say(language, "diagnosis"), bold=True), labelled([("", said)]), ""]
-    for name, section in (("likely", result.likely), ("weaker", result.weaker)):
+    for name, section in (("likely", result.likely), ("related", result.related)):
         if section:
             parts.append(click.style(say(language, name), bold=True))
             parts += [_thread_text(found, links, language) for found in section]

@@ -10,7 +10,7 @@ from bot.assistant import Assistant
 from bot.inactivity import Decision, waiting_on_maintainers
 from bot.inactivity.plan import plan
 from bot.inactivity.sweep import summary, sweep, why_only_report
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.github import GitHub
 from corpus.github.client import has_credentials
 from corpus.store import Store
@@ -19,7 +19,7 @@ from webhooks.config import read_config
 from wengu.commands.sync import mirror
 from wengu.options import repo_option, settings_option
 from wengu.terminal import printable
-from wengu.wiring import open_library, open_store, stored_repository
+from wengu.wiring import open_index, open_store, stored_repository
 
 
 @click.command("sweep")
@@ -34,13 +34,13 @@ def command(repo: str | None, dry_run: bool, settings: Settings | None) -> None:
     """
     store = open_store()
     repository = stored_repository(store, repo)
-    if repository.id < 0 or not has_credentials():
+    if repository.imported or not has_credentials():
         _report(store, repository, settings or Settings(), login=None, everything=dry_run)
-        lack = "it was imported, not synced" if repository.id < 0 else "GITHUB_TOKEN is not set"
+        lack = "it was imported, not synced" if repository.imported else "GITHUB_TOKEN is not set"
         click.echo(f"Nothing was changed, and {repository.name} was not read afresh: {lack}.")
         return
     github, muted = GitHub.from_environment(), dry_run or read_config(os.environ).dry_run
-    assistant = Assistant(open_library(store), github.server_url, dry_run=muted or bool(settings))
+    assistant = Assistant(open_index(store), github.server_url, dry_run=muted or bool(settings))
     tracker = github.tracker(repository)
     repository = mirror(store, tracker).repository
     settings = settings or assistant.settings(tracker, repository)

@@ -6,7 +6,7 @@ from corpus.github import GitHub, Tracker
 from corpus.store import Store
 from corpus.sync import Synced, reconcile, start_over, sync
 from wengu.terminal import progress
-from wengu.wiring import lower_priority, open_library, open_store
+from wengu.wiring import lower_priority, open_index, open_store
 
 
 @click.command("sync")
@@ -38,5 +38,5 @@ def mirror(store: Store, tracker: Tracker, *, afresh: bool = False) -> Synced:
 def mirror_and_index(store: Store, tracker: Tracker) -> Synced:
     synced = mirror(store, tracker)
     with progress("Indexing") as report:
-        open_library(store).catch_up(synced.repository.id, report)
+        open_index(store).catch_up(synced.repository.id, report)
     return synced

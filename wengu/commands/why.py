@@ -2,11 +2,11 @@
 
 import click
 
-from bot.actions import Action, history
+from bot.action_log import Action, history
 from corpus.store import Store
 from corpus.thread import Repository
-from webhooks.queue import Queue
-from webhooks.tasks import issue_subject
+from webhooks.jobs.payloads import issue_subject
+from webhooks.queue.table import Queue
 from wengu.commands.jobs import describe
 from wengu.options import repo_option
 from wengu.wiring import open_store, stored_repository

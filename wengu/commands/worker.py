@@ -11,13 +11,13 @@ import click
 
 from corpus.github import GitHub, RateLimited, Unavailable
 from webhooks.config import read_config
-from webhooks.context import Context
-from webhooks.kinds import KINDS
+from webhooks.jobs.registry import KINDS
 from webhooks.logs import start_logging
-from webhooks.worker import Worker
-from wengu.wiring import lower_priority, open_library, open_store
+from webhooks.queue.context import Context
+from webhooks.queue.worker import Worker
+from wengu.wiring import lower_priority, open_index, open_store
 
-log = logging.getLogger("webhooks.worker")
+log = logging.getLogger("webhooks.queue.worker")
 
 
 @click.command()
@@ -28,10 +28,10 @@ def command(supervised: bool) -> None:
         lower_priority()
         threading.Thread(target=_stop_with_parent, daemon=True).start()
     config, github = read_config(os.environ), GitHub.from_environment()
-    library = open_library(open_store())
-    library.warm_up()
+    index = open_index(open_store())
+    index.warm_up()
     log.info("Working as %s.", _login(github))
-    worker = Worker(Context(library, github, config), KINDS)
+    worker = Worker(Context(index, github, config), KINDS)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: worker.stop())
     worker.run()

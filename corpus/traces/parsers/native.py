@@ -58,7 +58,7 @@ _HANDLED = re.compile("(?i)sig(?:segv|abrt|ill|fpe|bus)")
 _THREAD = re.compile(r"Thread \d+(?P<crashed> Crashed)?(?::| name:| \((?:Thread|LWP|process) )")
 
 
-class Report(Struct, frozen=True):
+class CrashReport(Struct, frozen=True):
     """A message or a signal, on the lines from `start` up to `end`."""
 
     start: int
@@ -125,7 +125,7 @@ def _prints_inner_last(lines: list[str], stack: Stack) -> bool:
     return any("C++ Traceback" in line for line in lines[max(0, stack.start - 6) : stack.start])
 
 
-def _reports(lines: list[str]) -> Iterator[Report]:
+def _reports(lines: list[str]) -> Iterator[CrashReport]:
     read_to = 0
     for index in range(len(lines)):
         if index >= read_to and (report := _report(lines, index)):
@@ -133,27 +133,27 @@ def _reports(lines: list[str]) -> Iterator[Report]:
             yield report
 
 
-def _report(lines: list[str], index: int) -> Report | None:
+def _report(lines: list[str], index: int) -> CrashReport | None:
     line = lines[index]
     if line.startswith(SUMMARY):
         end, text = summary(lines, index)
         signal = reported_signal(text)
-        return Report(index, end, signal or text, bool(signal)) if text else None
+        return CrashReport(index, end, signal or text, bool(signal)) if text else None
     if line.startswith(OLD_STACK) and index:
         start, text = old_message(lines, index)
-        return Report(start, index + 1, text)
+        return CrashReport(start, index + 1, text)
     if _SIGN.search(line) and (found := _MESSAGE.search(line)):
         text = found["fatal"] or found["what"] or found[0]
         if thrown := _THROWN.search(text):
             what = "".join(lines[index + 1 : index + 2]).partition("what():")[2]
             if what:
-                return Report(index, *with_hints(lines, index + 2, f"{thrown[1]}: {what}"))
-        return Report(index, index + 1, text)
+                return CrashReport(index, *with_hints(lines, index + 2, f"{thrown[1]}: {what}"))
+        return CrashReport(index, index + 1, text)
     signal = reported_signal(line)
-    return Report(index, index + 1, signal, is_signal=True) if signal else None
+    return CrashReport(index, index + 1, signal, is_signal=True) if signal else None
 
 
-def _best(reports: list[Report]) -> str:
+def _best(reports: list[CrashReport]) -> str:
     """Prefer a message to the signal that followed it, and the commonest copy to a torn one."""
     texts = [report.text for report in reports if not report.is_signal] or [reports[-1].text]
     return max(texts, key=lambda text: (texts.count(text), text.count("(") == text.count(")")))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.advice import advise
+from bot.advice.advise import advise
 from bot.diagnoses import diagnose, reporter_knows
-from bot.settings import Settings
+from bot.settings.schema import Settings
 from corpus.traces import find_traces
 from tests.threads import issue
 
@@ -54,10 +54,10 @@ def test_quoting_the_error_is_not_knowing():
     assert not knows(error, error)
 
 
-def test_advice_withholds_what_the_reporter_knows(library, repository):
+def test_advice_withholds_what_the_reporter_knows(index, repository):
     def diagnosis(words):
         thread = issue(1, "Training stops", f"{words}\n```\n{ERROR}\n```")
-        return advise(library, repository, thread, Settings()).diagnosis
+        return advise(index, repository, thread, Settings()).diagnosis
 
     assert diagnosis("What can I do about it?").id == "gpu-out-of-memory"
     assert diagnosis("I fixed it by closing the notebook.") is None

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from bot.assistant import Assistant
 from bot.inactivity.sweep import sweep
 from corpus.github import GitHub
-from corpus.sync import remember, sync
+from corpus.sync import sync, upsert_repository
 from tests.github.emulator import ACTIONS_TOKEN
 from tests.threads import START
 
 
 class Bot:
-    def __init__(self, library, hub, repo, client):
-        self.library, self.store = library, library.store
+    def __init__(self, index, hub, repo, client):
+        self.index, self.store = index, index.store
         self.hub, self.repo, self.client = hub, repo, client
         self.tracker = client.tracker(repo.name)
 
@@ -57,25 +57,25 @@ class Bot:
     def sync(self):
         # Installed in the future, so that no issue gets advice.
         later = self.hub.clock.now() + timedelta(days=9999)
-        remember(self.store, replace(self.tracker.repository(), installed_at=later))
+        upsert_repository(self.store, replace(self.tracker.repository(), installed_at=later))
         return sync(self.store, self.tracker).repository
 
     def assistant(self):
-        return Assistant(self.library, self.client.server_url, clock=self.hub.clock.now)
+        return Assistant(self.index, self.client.server_url, clock=self.hub.clock.now)
 
     def lose_database(self):
         self.store.delete_repository(self.repo.id)
-        self.library = type(self.library)(self.store, self.library.encoder)
+        self.index = type(self.index)(self.store, self.index.encoder)
 
     def said(self, number):
         return [comment.body for comment in self.repo.bot_comments(number)]
 
 
 @pytest.fixture
-def bot(request, library, github, widgets):
+def bot(request, index, github, widgets):
     """Wengu as an App, or when parametrized as "token" or "actions"."""
     github.clock.set(START)
     widgets.write_settings("inactive: {close: true}")
     identity = getattr(request, "param", "app")
     client = GitHub(github.url, ACTIONS_TOKEN) if identity == "actions" else None
-    return Bot(library, github, widgets, client or github.client(app=identity == "app"))
+    return Bot(index, github, widgets, client or github.client(app=identity == "app"))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.inactivity import decide, waiting_on_maintainers
-from bot.settings import Inactive, parse_settings
+from bot.settings.schema import Inactive, parse_settings
 from corpus.errors import WenguError
 from corpus.thread import Event
 from tests.threads import day, issue, reply

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bot import patterns
-from bot.links import Links
+from bot.render.links import Links
 from bot.report import drafts
-from bot.report.groups import Group, Sighting, recurring
+from bot.report.groups import Group, Occurrence, recurring
 from bot.report.problems import describe
-from bot.settings import Settings, parse_settings
+from bot.settings import safe_regex
+from bot.settings.schema import Settings, parse_settings
 from corpus.traces import Trace
 from tests.bot.report import tracker
 from tests.bot.report.tracker import traceback
@@ -31,7 +31,7 @@ def loaded(found, language="en"):
 
 
 def finds(answer, text):
-    return patterns.first_found([answer.pattern], text) == 0
+    return safe_regex.first_found([answer.pattern], text) == 0
 
 
 def reports(*bodies):
@@ -116,6 +116,6 @@ def test_the_faq_has_the_error_its_fix_and_its_reports():
 def test_whatever_the_text_the_answers_load_and_match(error, title):
     error = f"KilnError: too hot {error}"
     threads = {number: issue(number, title, error) for number in (1, 2)}
-    group = Group(tuple(Sighting(one, Trace("python", error)) for one in threads.values()), ())
+    group = Group(tuple(Occurrence(one, Trace("python", error)) for one in threads.values()), ())
     problem = describe(group, threads, Settings(), "acme/easel")
     assert [finds(answer, error) for answer in loaded([problem])] == [True] * bool(problem.pattern)

@@ -2,12 +2,12 @@ import pytest
 from msgspec.structs import replace
 
 from bot.replay import replay
-from bot.report import lend_vectors, trial
-from bot.settings import Settings
+from bot.report import backtest, lend_vectors
+from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from tests.bot.report import tracker
 from tests.threads import day
-from wengu.wiring import scratch_library
+from wengu.wiring import scratch_index
 
 
 def test_the_figures_of_a_small_tracker(report_on):
@@ -20,15 +20,17 @@ def test_the_figures_of_a_small_tracker(report_on):
     assert (report.now, report.language) == (day(121), "en")
 
 
-def test_the_advice_is_that_of_a_whole_replay(report_on, library):
-    whole = list(replay(library, "acme/easel", tracker.threads(), Settings()))
+def test_the_advice_is_that_of_a_whole_replay(report_on, index):
+    whole = list(replay(index, "acme/easel", tracker.threads(), Settings()))
     report = report_on(tracker.threads())
     assert [case.advice for case in report.cases] == whole[::-1]
-    assert all(case.named(report.current.bar) == list(case.advice.likely) for case in report.cases)
+    assert all(
+        case.named(report.current.threshold) == list(case.advice.likely) for case in report.cases
+    )
 
 
 def test_older_duplicates_count_as_caught_but_not_as_latest(report_on, monkeypatch):
-    monkeypatch.setattr(trial, "LATEST", 2)
+    monkeypatch.setattr(backtest, "LATEST", 2)
     report = report_on(tracker.threads())
     cases = [(case.advice.thread.number, case.latest) for case in report.cases]
     assert cases == [(121, True), (120, True), (90, False)]
@@ -43,7 +45,7 @@ def test_a_mark_that_points_to_a_later_or_absent_issue_could_not_be_caught(repor
 
 def test_the_settings_bar_is_among_those_scored(report_on):
     report = report_on(tracker.threads(), settings=Settings(min_confidence=0.63), first=120)
-    assert report.current.bar == 0.63
+    assert report.current.threshold == 0.63
     assert report.current in report.scores
     assert sum(case.latest for case in report.cases) == 2
 
@@ -56,14 +58,14 @@ def test_nothing_to_replay_is_refused(report_on, threads, first, cause):
         report_on(threads, first=first)
 
 
-def test_lent_vectors_spare_the_encoder_and_change_nothing(library, repository, monkeypatch):
-    library.store.save_threads(repository.id, tracker.threads())
-    library.catch_up(repository.id)
+def test_lent_vectors_spare_the_encoder_and_change_nothing(index, repository, monkeypatch):
+    index.store.save_threads(repository.id, tracker.threads())
+    index.catch_up(repository.id)
 
     def run(lend):
-        with scratch_library() as scratch:
+        with scratch_index() as scratch:
             if lend:
-                lend_vectors(library.store, repository, scratch.store)
+                lend_vectors(index.store, repository, scratch.store)
             encoded, start = [], scratch.encoder.start
             monkeypatch.setattr(scratch.encoder, "start", lambda p: encoded.append(p) or start(p))
             advice = list(replay(scratch, repository.name, tracker.threads(), Settings(), 120))

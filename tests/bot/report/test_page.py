@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from bot.report import UNNAMED, page, write_page
 from bot.report.words import phrases
-from bot.settings import Settings, parse_settings
+from bot.settings.schema import Settings, parse_settings
 from tests.bot.report import tracker
 from tests.threads import issue, reply
 

@@ -1,8 +1,8 @@
 from itertools import product
 
-from bot.advice import _silence
+from bot.advice.advise import _silence
 from bot.report.words import phrases
-from bot.settings import Settings
+from bot.settings.schema import Settings
 
 
 def test_every_reason_for_silence_has_its_chinese():

@@ -4,11 +4,11 @@ from typing import get_args
 import pytest
 
 from corpus.reading.cues import Cue, first_words, wordings
-from corpus.reading.passages import read_passages
+from corpus.reading.sentences import read_sentences
 
 
 def cues(text):
-    return {cue for passage in read_passages(text) for cue in passage.cues}
+    return {cue for sentence in read_sentences(text) for cue in sentence.cues}
 
 
 def test_every_wording_is_well_formed_and_every_cue_has_some():

@@ -61,7 +61,7 @@ def mirrored(github, widgets, store):
 
 
 @pytest.fixture
-def chat(outside, mirrored, github, library):
+def chat(outside, mirrored, github, index):
     from tests.webhooks.conftest import Bot
 
-    return Bot(github, library)
+    return Bot(github, index)

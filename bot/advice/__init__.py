@@ -1,0 +1,1 @@
+"""What to say about an issue. `advise.advise` is the way in."""

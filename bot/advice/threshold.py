@@ -1,0 +1,62 @@
+"""How sure the bot must be to call a thread likely, moved by how its comments were received."""
+
+import math
+from collections.abc import Sequence
+
+from bot.action_log import AdviceRecord, advice_record
+from bot.settings.schema import Settings
+from bot.stats import confirmed
+from corpus.store import Store
+from corpus.thread import Repository
+from index.tiers import LIKELY
+
+# Praise can lower the bar only a little: a wrong comment costs more than silence.
+LOWEST, HIGHEST = LIKELY - 0.05, 0.9
+LATEST_COMMENTS = 200
+# The shipped calibration weighs as much as about a dozen verdicts.
+STEADINESS = 3.0
+
+
+def current_threshold(store: Store, repository_id: int, settings: Settings) -> float:
+    return settings.min_confidence or store.note(repository_id, "bar", float) or LIKELY
+
+
+def adapt_threshold(store: Store, repository: Repository) -> None:
+    """Work the bar out again from the votes and duplicate marks that the store holds."""
+    suggesting = [one for one in advice_record(store, repository.id) if one.confidence]
+    latest = sorted(suggesting, key=lambda record: record.number)[-LATEST_COMMENTS:]
+    verdicts = [
+        (record.confidence, right)
+        for record in latest
+        if record.confidence and (right := _verdict(store, repository, record)) is not None
+    ]
+    store.set_note(repository.id, "bar", fitted_threshold(verdicts))
+
+
+def fitted_threshold(verdicts: Sequence[tuple[float, bool]]) -> float:
+    """Return the stated confidence that is really worth `LIKELY` here.
+
+    Each verdict is a stated confidence and whether it proved right. All confidences are taken to
+    be off by one shift in log-odds, which is found by bisection.
+    """
+    low, high = -6.0, 6.0
+    for _ in range(30):
+        shift = (low + high) / 2
+        surprise = sum(right - _shifted(stated, shift) for stated, right in verdicts)
+        low, high = (shift, high) if surprise > STEADINESS * shift else (low, shift)
+    return round(min(max(_shifted(LIKELY, -low), LOWEST), HIGHEST), 3)
+
+
+def _verdict(store: Store, repository: Repository, record: AdviceRecord) -> bool | None:
+    if confirmed(store, repository, record):
+        return True
+    if record.upvotes != record.downvotes:
+        return record.upvotes > record.downvotes
+    thread = store.thread(repository.id, record.number)
+    # Marked as a duplicate, but of none of the threads suggested.
+    return False if thread and thread.duplicate_of else None
+
+
+def _shifted(chance: float, shift: float) -> float:
+    odds = chance * math.exp(shift)
+    return odds / (odds + 1 - chance)

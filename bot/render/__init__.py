@@ -1,0 +1,1 @@
+"""Escape a reply and lay it out, as Markdown or as plain text."""

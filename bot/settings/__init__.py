@@ -1,0 +1,1 @@
+"""A repository's `.github/wengu.yml`: its schema, and reading it safely."""

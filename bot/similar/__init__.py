@@ -1,0 +1,1 @@
+"""`/similar`: its grammar, its search, and the command in GitHub comments."""

@@ -1,0 +1,131 @@
+"""Cut a comment into its writer's own sentences and the blocks that they pasted."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from textwrap import dedent
+
+from msgspec import Struct
+
+from corpus.reading.cues import Cue, find_cues
+from corpus.reading.plain import URL, plain
+from corpus.text.mail import MAIL_TAIL
+from corpus.text.prose import HAN, HTML_COMMENT, prose
+
+# A comment makes its point long before these.
+LONGEST_COMMENT = 20_000
+LONGEST_SENTENCE = 700
+MOST_SENTENCES = 60
+
+_HIDDEN = re.compile(rf"{HTML_COMMENT}|<(s|del|strike)>.*?(?:</\1>|\Z)|~~(?<!~~~)[^~\n]+~~", re.S)
+_FENCE = re.compile(r"(?<![`~])(`{3,}|~{3,})[\w+#. -]{0,20}$")
+# A line that opens as speech does: with Chinese, Markdown, a reference or plain words.
+_SPEECH = re.compile(
+    rf"""[-*+\d.)\s]{{0,6}}(?:
+        [{HAN}@`\[]|!\[|https?:|\#+\ |\*\*
+        |\#\d+(?:$|\ [a-z]+\b|\ ?[{HAN}])
+        |(?!at\ |import\ |from\ \S+\ import)[A-Za-z']+
+            (?:[.!?:]*$|[,.!]?\ (?:[A-Za-z']+(?:[\ ,.:：!?]|$)|[@\#`\[]|http))
+    )""",
+    re.VERBOSE,
+)
+_SENTENCE = re.compile(
+    rf"""(?:\d{{1,2}}\.\ )?(?:[^`\[h.!?。！？]+|`+[^`]*`+|\[[^\[\]]*\]\([^()\s]*\)|{URL}(?<![.!?])
+    |[`\[h]|(?<=e\.g)\.|(?<=i\.e)\.|(?<=\bvs)\.|\.(?=\S)|[!?](?=[!-~]))*+[.!?。！？]*\s*""",
+    re.VERBOSE,
+)
+_QUESTION = re.compile(r"(?:\?|[吗嘛呢]|(?<![什怎那这多要])么)\W*(?:NAME\W*)*$|^请问")
+
+
+class Sentence(Struct, frozen=True, kw_only=True):
+    """A sentence, or a block of code or output, as written and with the space that follows it.
+
+    `said` is a sentence's plain form; a block says nothing.
+    """
+
+    text: str
+    block: bool = False
+    said: str = ""
+    question: bool = False
+    cues: tuple[Cue, ...] = ()
+
+
+def read_sentences(body: str) -> tuple[Sentence, ...]:
+    """Return a comment's passages, without what it quotes, hides, strikes out or mails back."""
+    text = "\n" + body[:LONGEST_COMMENT].replace("\r\n", "\n")
+    return tuple(islice(_sentences(text), MOST_SENTENCES))
+
+
+def _sentences(text: str) -> Iterator[Sentence]:
+    for piece, fenced in _split_at_fences(text):
+        if fenced:
+            yield Sentence(text=f"\n{piece}\n", block=True)
+        elif tail := MAIL_TAIL.search(piece):
+            yield from _unfenced(piece[: tail.start()])
+            return
+        else:
+            yield from _unfenced(piece)
+
+
+def _unfenced(text: str) -> Iterator[Sentence]:
+    pasted: list[str] = []
+    for line in _HIDDEN.sub("", text).split("\n"):
+        bare = line.strip()
+        if not bare or bare.startswith(">"):
+            continue
+        if (pasted and line.startswith(("  ", "\t"))) or _is_pasted(line, bare):
+            pasted.append(line.rstrip())
+        else:
+            yield from _as_block(pasted)
+            pasted = []
+            yield from _split_line(bare)
+    yield from _as_block(pasted)
+
+
+def _split_at_fences(text: str) -> Iterator[tuple[str, bool]]:
+    """Yield the stretches of a text, and whether each is a fenced block (closed if left open)."""
+    lines = iter(text.split("\n"))
+    outside: list[str] = []
+    for line in lines:
+        opening = ("```" in line or "~~~" in line) and _FENCE.search(line.rstrip())
+        if not opening or line.lstrip().startswith(">") or line.count(opening[1]) > 1:
+            outside.append(line)
+            continue
+        yield "\n".join([*outside, line[: opening.start()]]), False
+        code, outside = [], []
+        for inner in lines:
+            before, closed, after = inner.partition(opening[1])
+            code.append(before)
+            if closed:
+                outside.append(after.lstrip("`~"))
+                break
+        yield "\n".join([opening[0], dedent("\n".join(code)).strip("\n"), opening[1]]), True
+    yield "\n".join(outside), False
+
+
+def _is_pasted(line: str, bare: str) -> bool:
+    if bare.endswith(("{", "}", ");")) and bare.isascii() and "`" not in bare:
+        return True
+    if _SPEECH.match(bare) or bare.startswith(("- ", "* ")):
+        return False
+    return line.startswith(("    ", "\t", "|")) or not prose(bare)
+
+
+def _as_block(lines: list[str]) -> Iterator[Sentence]:
+    """Yield lines pasted without a fence as one block, fenced if their layout needs it."""
+    if not lines:
+        return
+    code = dedent("\n".join(lines))
+    if len(lines) > 1 or lines[0][0].isspace():
+        fence = "````" if "```" in code else "```"
+        code = f"{fence}\n{code}\n{fence}"
+    yield Sentence(text=f"\n{code}\n", block=True)
+
+
+def _split_line(line: str) -> Iterator[Sentence]:
+    for sentence in _SENTENCE.findall(line + "\n"):
+        if sentence.strip():
+            said = plain(sentence[:LONGEST_SENTENCE])
+            question = bool(_QUESTION.search(said[-60:])) or said.startswith("请问")
+            cues = find_cues(said, question=question)
+            yield Sentence(text=sentence, said=said, question=question, cues=cues)

@@ -1,0 +1,150 @@
+"""One repository's entries in memory, and the search for candidates among them."""
+
+from array import array
+from collections.abc import Mapping, Sequence
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+from index.encoder import Vector
+from index.entry import HASH_BITS, Field, IndexedDocument, Terms, unpack
+from index.postings import Postings
+from index.vector_stats import VectorStats
+
+Slots = NDArray[np.int64]
+
+BUCKETS = 1 << 21
+CANDIDATES = 36
+RECENT = 45 * 86_400
+# A young tracker cannot tell which words are rare, so it counts as having this many more issues.
+PRIOR_ISSUES = 20
+
+
+class RepositoryIndex:
+    """Vectors, postings and term counts. The caller holds a lock around every use.
+
+    A thread takes the next slot each time it changes, and its old slot is marked dead: nothing
+    is moved, so a change costs the same on a shelf of any size.
+    """
+
+    def __init__(self, usual: Sequence[float]) -> None:
+        self.numbers = array("q")
+        self.entries: dict[int, IndexedDocument] = {}
+        self.stats = VectorStats(np.array(usual, np.float32))
+        self.marked_duplicates = 0
+        self._slots: dict[int, int] = {}
+        self._created = array("d")
+        self._lengths = array("f")
+        self._vectors = faiss.IndexScalarQuantizer(
+            len(usual), faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
+        )
+        self._postings = Postings()
+        self._counts = np.zeros(BUCKETS, np.int32)
+
+    def __len__(self) -> int:
+        return len(self._slots)
+
+    def put(self, entries: Mapping[int, IndexedDocument | None]) -> None:
+        """Add or replace entries, by issue number. None removes one."""
+        for number in entries:
+            self._remove(number)
+        numbers = [number for number, entry in entries.items() if entry]
+        if not (added := [entry for entry in entries.values() if entry]):
+            return
+        slots = np.arange(len(added)) + len(self.numbers)
+        terms, weights, owners = unpack(added)
+        searched = _searched(terms)
+        owners, weights = owners[searched], weights[searched]
+        self._postings.add(terms[searched], slots[owners], weights)
+        squares = np.bincount(owners, weights.astype(np.float32) ** 2, len(added))
+        self._lengths.extend(np.sqrt(squares + 1))
+        self._created.extend(entry.created for entry in added)
+        vectors = np.frombuffer(b"".join(entry.vector for entry in added), np.float16)
+        matrix = vectors.reshape(len(added), -1).astype(np.float32)
+        self._vectors.add(matrix)
+        self._tally(added, terms, matrix, 1)
+        for slot, number, entry in zip(slots.tolist(), numbers, added, strict=True):
+            entry.vector = entry.source = b""
+            self._slots[number], self.entries[slot] = slot, entry
+        self.numbers.extend(numbers)
+
+    def vectors(self, slots: Slots) -> Vector:
+        found: Vector = self._vectors.reconstruct_batch(slots)
+        return found
+
+    def rarity(self, terms: Terms) -> NDArray[np.float32]:
+        """Return inverse document frequencies, from near 0 up to 1 for what two threads share."""
+        total = np.float32(len(self) + PRIOR_ISSUES)
+        counts = self._counts[_bucket(terms)].clip(2, len(self) + 2).astype(np.float32)
+        rarity: NDArray[np.float32] = np.log(total / counts) / np.log(total / 2)
+        return rarity
+
+    def candidates(
+        self, query: IndexedDocument, vector: Vector, number: int, earlier_only: bool
+    ) -> Slots:
+        """Return the nearest slots by vector, by words and frames, and by signature."""
+        created, numbers = np.array(self._created), np.array(self.numbers)
+        allowed = (created < np.inf) & (numbers != number)
+        if earlier_only:
+            allowed &= (created < query.created) | (created == query.created) & (numbers < number)
+        # Duplicates come in bursts, so the last few weeks get a search of their own.
+        recent = allowed & (created > query.created - RECENT)
+        direction = self.stats.centred(vector[None], [query.chinese])
+        terms, weights, _ = unpack([query])
+        signed = terms >> HASH_BITS == Field.SIGNATURES
+        by_words, by_signature = (
+            self._scores(terms[only], weights[only])
+            for only in (_searched(terms) & ~signed, signed)
+        )
+        found = [
+            self._nearest(direction, allowed, CANDIDATES),
+            self._nearest(direction, recent, CANDIDATES // 2),
+            _best(by_words, allowed, CANDIDATES),
+            _best(by_words, recent, CANDIDATES // 2),
+            _best(by_signature, allowed, CANDIDATES // 3),
+        ]
+        return np.unique(np.concatenate(found))
+
+    def _remove(self, number: int) -> None:
+        if (slot := self._slots.pop(number, None)) is not None:
+            gone = [self.entries.pop(slot)]
+            self._tally(gone, unpack(gone)[0], self.vectors(np.array([slot])), -1)
+            self._created[slot] = np.inf
+
+    def _tally(
+        self, entries: list[IndexedDocument], terms: Terms, vectors: Vector, sign: int
+    ) -> None:
+        np.add.at(self._counts, _bucket(terms), np.int32(sign))
+        self.stats.add(vectors, [entry.chinese for entry in entries], sign)
+        self.marked_duplicates += sign * sum(entry.marked_duplicate for entry in entries)
+
+    def _scores(self, terms: Terms, weights: NDArray[np.uint8]) -> NDArray[np.float64]:
+        weighted, counts = weights * self.rarity(terms) ** 2, self._counts[_bucket(terms)]
+        scores = self._postings.scores(terms, weighted, counts, len(self.numbers))
+        return scores / np.frombuffer(self._lengths, np.float32)
+
+    def _nearest(self, direction: Vector, allowed: NDArray[np.bool_], count: int) -> Slots:
+        if not allowed.any():
+            return np.zeros(0, np.int64)
+        bitmap = np.packbits(allowed, bitorder="little")
+        only = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore
+        # One query is no work to share, and OpenMP's idle threads would spin.
+        faiss.omp_set_num_threads(1)
+        _, slots = self._vectors.search(direction, count, params=only)
+        found: Slots = slots[slots >= 0]
+        return found
+
+
+def _best(scores: NDArray[np.float64], allowed: NDArray[np.bool_], count: int) -> Slots:
+    hits = np.flatnonzero(allowed & (scores > 0))
+    return hits[np.argpartition(-scores[hits], count)[:count]] if len(hits) > count else hits
+
+
+def _searched(terms: Terms) -> NDArray[np.bool_]:
+    return terms >> HASH_BITS <= Field.SIGNATURES
+
+
+def _bucket(terms: Terms) -> Terms:
+    """Count terms in a fixed table. A collision only makes a rare term look a little less rare."""
+    return np.asarray((terms ^ terms >> HASH_BITS << 17) & (BUCKETS - 1), np.uint32)

@@ -1,0 +1,55 @@
+"""Where a tracker's vectors lie, so that what all its issues share does not count as likeness."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from index.encoder import Vector
+
+# How many issues it takes to outweigh the model's own centre, and then the tracker's.
+PRIOR_TRACKER = 6
+PRIOR_LANGUAGE = 20
+# The whitening is worked out again after this share of the tracker has changed.
+STALE_SHARE = 0.05
+
+
+class VectorStats:
+    """Running sums for the mean of each language's vectors, and for their covariance."""
+
+    def __init__(self, usual: Vector) -> None:
+        self._usual = usual
+        self._counts = np.zeros(2)
+        self._sums = np.zeros((2, len(usual)))
+        self._squares = np.zeros((len(usual), len(usual)))
+        self._whitening = np.eye(len(usual), dtype=np.float32)
+        self._whitened_at = 0.0
+
+    def add(self, vectors: Vector, chinese: Sequence[float], sign: int) -> None:
+        languages = _languages(chinese).T * sign
+        self._counts += languages.sum(axis=1)
+        self._sums += languages @ vectors
+        self._squares += (vectors.T * sign) @ vectors
+
+    def centred(self, vectors: Vector, chinese: Sequence[float]) -> Vector:
+        """Take away the mean of each vector's language: to share one is no likeness."""
+        total = self._sums.sum(axis=0) + PRIOR_TRACKER * self._usual
+        overall = total / (self._counts.sum() + PRIOR_TRACKER)
+        centres = (self._sums + PRIOR_LANGUAGE * overall) / (self._counts[:, None] + PRIOR_LANGUAGE)
+        return np.asarray(vectors - _languages(chinese) @ centres, np.float32)
+
+    def whitening(self) -> Vector:
+        """Return a map that damps the directions in which many issues differ, such as topics."""
+        count, size = self._counts.sum(), len(self._usual)
+        if count > 1 and abs(count - self._whitened_at) > STALE_SHARE * count:
+            mean = self._sums.sum(axis=0) / count
+            covariance = self._squares / count - np.outer(mean, mean)
+            # The fewer the issues, the less their covariance is believed.
+            ridge = (np.trace(covariance) + 1e-3) / size * (1 + 2 * size / count)
+            root = np.linalg.cholesky(covariance + ridge * np.eye(size))
+            self._whitening = np.linalg.inv(root).T.astype(np.float32)
+            self._whitened_at = count
+        return self._whitening
+
+
+def _languages(chinese: Sequence[float]) -> Vector:
+    return np.array([(1 - share, share) for share in chinese], np.float32)

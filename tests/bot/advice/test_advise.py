@@ -1,0 +1,130 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from bot.advice.advise import advise
+from bot.render.comment import render
+from bot.render.links import Links
+from bot.settings.schema import Settings, parse_settings
+from corpus.thread import Thread
+from tests.bot.tracker import BODY, OUT_OF_MEMORY, crash, duplicate, solved, unrelated
+from tests.threads import issue
+
+EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
+
+
+@pytest.fixture
+def advised(index, repository):
+    def advised(thread, *earlier, settings="", **options):
+        index.store.save_threads(repository.id, [*unrelated(), *earlier, thread])
+        return advise(index, repository, thread, parse_settings(settings), **options)
+
+    return advised
+
+
+def numbers(items):
+    return [item.thread.number for item in items]
+
+
+def test_a_repeat_gets_the_solved_thread(advised):
+    advice = advised(crash(9), solved(1))
+    assert (advice.silence, advice.language, numbers(advice.likely)) == (None, "en", [1])
+
+
+def test_complaint_8_three_threads_at_most_are_likely_and_the_rest_are_folded(advised):
+    advice = advised(crash(9), *map(crash, range(1, 5)), settings="min-confidence: 0.05")
+    assert len(advice.likely) == 3
+    assert {*numbers(advice.likely), *numbers(advice.related)} >= {1, 2, 3, 4}
+
+
+def test_complaint_8_a_related_thread_is_no_reason_to_comment(advised):
+    advice = advised(crash(9), solved(1), settings="min-confidence: 1")
+    assert numbers(advice.related) == [1]
+    assert advice.silence == "no likely match and no diagnosis"
+
+
+def test_a_cited_thread_is_a_match_but_no_news(advised):
+    advice = advised(crash(20, body=f"Same as #1.\n\n{BODY}"), solved(1), duplicate(2, 1))
+    assert {1, 2} <= set(numbers(advice.matches))
+    assert not advice.likely
+    assert "already knows" in advice.silence
+
+
+def test_a_reporter_is_not_shown_the_copy_that_they_closed_and_filed_again(advised):
+    assert numbers(advised(crash(20, author="one"), crash(1, author="one")).likely) == [1]
+    closed = crash(1, author="one", state="closed")
+    assert "already knows" in advised(crash(20, author="one"), closed).silence
+
+
+def test_citing_one_number_does_not_hide_its_prefix(advised):
+    assert numbers(advised(crash(20, body=f"Unlike #12.\n\n{BODY}"), solved(1)).likely) == [1]
+
+
+def test_a_later_issue_is_named_only_when_asked(advised):
+    earlier = (duplicate(1, 30), solved(30))
+    assert numbers(advised(crash(9), *earlier).likely) == [1]
+    assert numbers(advised(crash(9), *earlier, asked=True).likely) == [30]
+
+
+def test_an_issue_is_never_offered_to_itself(advised):
+    assert numbers(advised(solved(9), duplicate(1, 9), asked=True).likely) == [1]
+
+
+def test_a_diagnosis_speaks_alone_unless_switched_off(advised):
+    thread = issue(9, "生成报表时程序退出了", OUT_OF_MEMORY)
+    advice = advised(thread)
+    assert (advice.silence, advice.language) == (None, "zh")
+    assert advised(thread, settings=f"disabled-diagnoses: [{advice.diagnosis.id}]").silence
+    assert advised(thread, settings="language: en").language == "en"
+    assert "switched off" in advised(thread, settings="comments: false").silence
+
+
+def test_an_incomplete_index_gives_no_weak_match(advised):
+    thread = issue(9, "Ledger export stops", "The export of our ledger does not finish.")
+    assert advised(thread, solved(1), settings="min-confidence: 0.000001").likely
+    advice = advised(thread, solved(1), settings="min-confidence: 0.000001", complete=False)
+    assert (advice.likely, advice.related) == ((), ())
+    assert "incomplete" in advice.silence
+
+
+def test_a_known_answer_speaks_in_the_best_language_it_has(advised):
+    settings = """known-answers:
+      - {pattern: 'python ?2$', reply: {en: Use 3., zh: 请用 3。}}
+      - {pattern: solaris, reply: {en: Not supported.}}"""
+    assert advised(issue(9, "装不上", "Python 2\r\n"), settings=settings).known_answer == "请用 3。"
+    advice = advised(issue(9, "在 Solaris 上装不上"), settings=settings)
+    assert (advice.known_answer, advice.silence) == ("Not supported.", None)
+
+
+def test_a_request_speaks_alone_only_by_a_setting(advised):
+    thread = issue(9, "Printing crashes", "![](https://a.test/1.png)")
+    assert advised(thread).silence
+    advice = advised(thread, settings="ask-for-missing: always")
+    assert (advice.missing, advice.silence) == (("text",), None)
+
+
+@pytest.mark.parametrize("body", ["", "![](https://a.test/1.png)", "step 1 ok\n" * 26_000], ids=len)
+def test_an_issue_with_nothing_to_go_on_gets_silence(advised, body):
+    assert advised(issue(9, "?", body), solved(1)).silence
+
+
+@pytest.mark.skipif(not EXAMPLES.exists(), reason="the five reports are not part of the project")
+def test_five_real_reports(index, repository):
+    threads = msgspec.json.Decoder(Thread).decode_lines(EXAMPLES.read_bytes())
+    index.store.save_threads(repository.id, threads)
+    advice = {t.number: advise(index, repository, t, Settings()) for t in threads}
+    links = Links("https://github.com", repository.name)
+    said = {number: render(one, links, Settings()) for number, one in advice.items()}
+
+    assert not any(advice[number].likely or advice[number].silence for number in (3, 4, 5))
+    assert all(words in said[3] for words in ("12", "内存不足", "分配", "减小"))
+    assert "`label.getSize()` 是 `13`" in said[4] and "`numSamples` 是 `127`" in said[4]
+    assert not advice[4].related
+    assert numbers(advice[5].matches)[0] == numbers(advice[5].related)[0] == 2
+    shown, folded = said[5].split("<details>")
+    assert "浮点异常" in shown and "issuecomment" not in shown
+    assert all(
+        words in folded for words in ("issuecomment-201", "issuecomment-202", "AdamOptimizer")
+    )
+    assert not any("issues/1#" in comment for comment in said.values())

@@ -1,0 +1,203 @@
+"""`wengu action`, each run with a store of its own, as on a runner."""
+
+import shutil
+from itertools import count
+
+import pytest
+from click.testing import CliRunner
+
+from corpus.sync import PAGE_SIZE
+from tests.github import graph
+from tests.github.emulator import ACTIONS_TOKEN
+from tests.github.wire import Reply
+from tests.threads import issue, reply
+from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY, IDEA_BODY, IDEA_TITLE
+from webhooks import github_action as action
+from wengu.cli import main
+
+
+class Runs:
+    def __init__(self, github, folder):
+        self.github, self.folder = github, folder
+        self.numbers, self.cache = count(), None
+
+    def run(self, name, body=b"{}"):
+        home = self.folder / f"run{next(self.numbers)}"
+        if self.cache:
+            shutil.copytree(self.cache, home)
+        (event := self.folder / "event.json").write_bytes(body)
+        environment = {
+            "WENGU_HOME": str(home),
+            "WENGU_LEASE_SECONDS": "1",
+            "GITHUB_TOKEN": ACTIONS_TOKEN,
+            "GITHUB_REPOSITORY": "acme/widgets",
+            "GITHUB_EVENT_NAME": name,
+            "GITHUB_EVENT_PATH": str(event),
+        }
+        self.github.requests.clear()
+        return home, CliRunner().invoke(main, "action", env=environment, catch_exceptions=False)
+
+    def schedule(self):
+        self.cache, result = self.run("schedule")
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    def event(self, event=None):
+        """Run on an event, by default the latest."""
+        event = event or self.github.events[-1]
+        _, result = self.run(event.name, event.body)
+        assert result.exit_code == 0, result.output
+        return event
+
+
+@pytest.fixture
+def runs(github, widgets, tmp_path, monkeypatch):
+    monkeypatch.setattr("wengu.commands.action.start_logging", lambda _: None)
+    widgets.seed(HISTORY)
+    return Runs(github, tmp_path)
+
+
+def said(widgets, number):
+    return [comment.body for comment in widgets.bot_comments(number)]
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_a_new_issue_is_answered_once_however_often_the_run_is_repeated(runs, widgets, cached):
+    if cached:
+        runs.schedule()
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    opened = runs.event()
+    assert len(runs.github.requests) <= 10
+    runs.event(opened)
+    widgets.edit(number, body=CACHE_BODY + "\nOn Linux.")
+    runs.event()
+    [advice] = said(widgets, number)
+    assert "/issues/1)" in advice
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_editing_an_issue_from_before_the_installation_draws_nothing(runs, github, widgets, cached):
+    github.clock.advance(minutes=-5)
+    number = widgets.open(CACHE_TITLE, "It fails.")
+    github.clock.advance(minutes=5)
+    if cached:
+        runs.schedule()
+    widgets.edit(number, body=CACHE_BODY)
+    runs.event()
+    assert github.writes == []
+
+
+def test_a_trace_added_just_after_opening_is_answered(runs, widgets):
+    runs.schedule()
+    number = widgets.open(IDEA_TITLE, IDEA_BODY)
+    runs.event()
+    assert said(widgets, number) == []
+    widgets.edit(number, title=CACHE_TITLE, body=CACHE_BODY)
+    runs.event()
+    assert len(said(widgets, number)) == 1
+
+
+def test_an_edit_withdraws_advice_that_no_longer_holds_even_with_no_cache(runs, github, widgets):
+    github.clock.advance(days=-3)
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    runs.event()
+    widgets.edit(number, title=IDEA_TITLE, body=IDEA_BODY)
+    runs.event()
+    assert said(widgets, number) == []
+
+
+def test_deleted_advice_does_not_return_with_a_comment_or_a_late_edit(runs, widgets, monkeypatch):
+    runs.schedule()
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    runs.event()
+    widgets.delete_comment(widgets.bot_comments(number)[0].id)
+    widgets.comment(number, "That was no help.")
+    runs.event()
+    monkeypatch.setattr(action, "SECOND_THOUGHTS", action.SECOND_THOUGHTS * 0)
+    widgets.edit(number, body=CACHE_BODY + "\nOn Linux.")
+    runs.event()
+    assert said(widgets, number) == []
+
+
+def test_similar_is_answered_once(runs, widgets):
+    widgets.comment(3, f"/similar {CACHE_TITLE}")
+    runs.event(runs.event())
+    [answer] = said(widgets, 3)
+    assert "/issues/1)" in answer
+
+
+@pytest.mark.parametrize("landed", [False, True])
+def test_a_write_with_no_clear_answer_ends_as_one_comment(runs, github, widgets, landed):
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    github.fail(502, "POST", "/comments$", after_write=landed)
+    runs.event()
+    assert len(said(widgets, number)) == 1
+
+
+def test_a_long_rate_limit_fails_the_run_with_its_reason(runs, github, widgets):
+    widgets.open(CACHE_TITLE, CACHE_BODY)
+    github.fail("spent", "POST", "/graphql", seconds=1800)
+    _, result = runs.run("issues", github.events[-1].body)
+    assert result.exit_code == 1 and "rate limit" in result.output
+
+
+def test_a_large_first_sync_takes_several_runs_and_claims_nothing_meanwhile(
+    runs, github, widgets, monkeypatch
+):
+    monkeypatch.setattr(action, "SCHEDULED_PAGES", 2)
+    monkeypatch.setattr(action, "EVENT_PAGES", 1)
+    widgets.write_settings("inactive: {close: true}")
+    widgets.seed(issue(n, f"Request {n}") for n in range(6, 3 * PAGE_SIZE))
+    widgets.seed([issue(200, "Crash", comments=[reply("Which version do you use?", on=200)])])
+    widgets.comment(3, f"/similar {IDEA_TITLE}")
+    runs.event()
+    assert len(github.requests) <= 12
+    assert "still being indexed" in said(widgets, 3)[0]
+    runs.schedule()
+    assert github.writes == []
+    runs.schedule()
+    assert widgets.thread(200).labels == ("Stale",)
+
+
+def test_near_the_hourly_limit_runs_stop_reading_but_still_answer(
+    runs, github, widgets, monkeypatch
+):
+    widgets.seed(issue(n, f"Request {n}") for n in range(6, 2 * PAGE_SIZE))
+    reset = github.clock.now().timestamp() + 600
+    low = {"X-RateLimit-Limit": 1000, "X-RateLimit-Remaining": 150, "X-RateLimit-Reset": reset}
+    answer = graph.answer
+    monkeypatch.setattr(graph, "answer", lambda *given: Reply(200, answer(*given).data, low))
+    widgets.comment(3, f"/similar {IDEA_TITLE}")
+    runs.event()
+    assert "still being indexed" in said(widgets, 3)[0]
+    assert "Issues:" not in runs.schedule()
+
+
+def test_the_reporters_reply_cancels_a_countdown_with_no_cache(runs, widgets):
+    widgets.write_settings("inactive: {close: true}")
+    widgets.seed([issue(6, "Crash", comments=[reply("Which version do you use?", on=7)])])
+    assert "Waiting on the maintainers" in runs.schedule()
+    assert widgets.thread(6).labels == ("Stale",)
+    runs.cache = None
+    widgets.comment(6, "It is 2.1.", author="reporter6")
+    runs.event()
+    assert widgets.thread(6).labels == ()
+
+
+def test_a_pull_request_costs_no_request(runs, github, widgets):
+    widgets.comment(3, "/similar")
+    github.events[-1].payload["issue"]["pull_request"] = {}
+    runs.event()
+    assert github.requests == []
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "cause"), [("push", b"{}", "`push`"), ("issues", b"[", "no GitHub event")]
+)
+def test_a_wrong_event_is_named(runs, name, body, cause):
+    _, result = runs.run(name, body)
+    assert result.exit_code == 1 and cause in result.output
+
+
+def test_outside_actions_it_says_where_it_belongs():
+    assert "GITHUB_EVENT_NAME is not set" in CliRunner().invoke(main, "action").output

@@ -1,0 +1,146 @@
+"""One run of the GitHub Action, which takes the place of the server's queue and worker.
+
+Only a scheduled run's store is kept. An event run starts from that one or from none, and what it
+learns is lost, so GitHub itself must be the record of what was said.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.action_log import ADVICE
+from bot.assistant import Assistant
+from bot.first_reply import version_of
+from bot.posting import own_comments
+from corpus.errors import RetryLater, WenguError
+from corpus.github import RateLimited, Tracker, Unavailable
+from corpus.store import Store
+from corpus.sync import PAGE_SIZE, reconcile, sync, upsert_repository
+from corpus.thread import Thread
+from webhooks.github import ISSUE_EVENTS, Payload, tasks_for
+from webhooks.jobs.payloads import IssueEvent
+
+T = TypeVar("T")
+
+SCHEDULED_EVENTS = ("schedule", "workflow_dispatch")
+# All of a repository's workflows share 1,000 requests and 1,000 GraphQL points an hour, and a
+# page of issues costs up to twenty points.
+SCHEDULED_PAGES = 30
+EVENT_PAGES = 6
+RECONCILE_REQUESTS = 50
+# A later edit cannot be told from one that follows a maintainer's deleting the advice.
+SECOND_THOUGHTS = timedelta(hours=1)
+TRIES = 5
+LONGEST_WAIT = timedelta(minutes=2)
+
+log = logging.getLogger(__name__)
+
+
+class Run(Struct, frozen=True):
+    """What started a run. `news` is None unless it was an issue."""
+
+    event: str
+    repository_name: str
+    change: IssueEvent | None = None
+    edited: bool = False
+
+
+def read_run(environment: Mapping[str, str]) -> Run:
+    try:
+        event, name, path = (
+            environment[f"GITHUB_{part}"] for part in ("EVENT_NAME", "REPOSITORY", "EVENT_PATH")
+        )
+    except KeyError as error:
+        raise WenguError(f"{error.args[0]} is not set; run this in GitHub Actions.") from error
+    if event in SCHEDULED_EVENTS:
+        return Run(event, name)
+    if event not in ISSUE_EVENTS:
+        known = ", ".join(ISSUE_EVENTS + SCHEDULED_EVENTS)
+        raise WenguError(f"Wengu has nothing to do on `{event}`; run it on {known}.")
+    try:
+        payload = msgspec.json.decode(Path(path).read_bytes(), type=Payload)
+    except msgspec.DecodeError as error:
+        raise WenguError(f"{path} holds no GitHub event ({error}); check the runner.") from error
+    change = (task.payload for task in tasks_for(event, payload, "", datetime.now(UTC)))
+    about = next((one for one in change if isinstance(one, IssueEvent)), None)
+    return Run(event, name, about, edited=(event, payload.action) == ("issues", "edited"))
+
+
+def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
+    """Mirror and index as much as one run may, and tell whether that was all of it."""
+    store = assistant.store
+    repository = upsert_repository(
+        store, replace(tracker.repository(), installed_at=assistant.clock())
+    )
+    try:
+        complete = sync(store, tracker, budget=SCHEDULED_PAGES).complete
+        if complete:
+            reconcile(store, tracker, budget=RECONCILE_REQUESTS)
+    except RateLimited as limit:
+        log.warning("%s", limit)
+        complete = False
+    assistant.index.catch_up(repository.id)
+    if not complete:
+        read = len(store.numbers(repository.id))
+        log.warning("%d issues are indexed. The next run goes on; the sweep waits for all.", read)
+    return complete
+
+
+def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent, *, edited: bool) -> None:
+    """Catch up, and attend to an issue as the server would."""
+    store = assistant.store
+    repository = upsert_repository(
+        store, replace(tracker.repository(), installed_at=assistant.clock())
+    )
+    complete = _catch_up(store, tracker)
+    if not (visit := assistant.visit(tracker, change.number)):
+        return
+    thread = visit.thread
+    advised = ADVICE in own_comments(thread, tracker.login)
+    if change.opened_at or (edited and advised):
+        # Either shows that Wengu was there when the issue was opened.
+        since = min(repository.installed_at or thread.created_at, thread.created_at)
+        store.save_repository(replace(repository, installed_at=since))
+    elif not (edited and _is_fresh(thread, assistant.clock())):
+        visit.poster.skip(ADVICE, "its opening was another run's to answer", version_of(thread))
+    assistant.attend(tracker, change.number, comment_id=change.comment_id, complete=complete)
+
+
+def with_retries(work: Callable[[], T]) -> T:
+    """Repeat work that is safe to repeat through a short outage, as the queue would."""
+    for tries in range(1, TRIES):
+        try:
+            return work()
+        except (RetryLater, RateLimited, Unavailable) as error:
+            wait = timedelta(seconds=3 ** (tries - 1))
+            if not isinstance(error, Unavailable):
+                wait = max(error.until - datetime.now(UTC), timedelta())
+            if wait > LONGEST_WAIT:
+                raise
+            log.warning("Trying again in %.0f s: %s", wait.total_seconds(), error)
+            time.sleep(wait.total_seconds())
+    return work()
+
+
+def _catch_up(store: Store, tracker: Tracker) -> bool:
+    """Read what has changed, unless the first page shows that to be too much for an event run."""
+    totals: list[int] = []
+    try:
+        if sync(store, tracker, budget=1, progress=lambda _, total: totals.append(total)).complete:
+            return True
+        within_reach = max(totals, default=0) <= EVENT_PAGES * PAGE_SIZE
+        # Long threads take requests of their own, which cost a point each.
+        return within_reach and sync(store, tracker, budget=4 * EVENT_PAGES).complete
+    except RateLimited:
+        return False  # A sync stops while there is still enough left to answer with.
+
+
+def _is_fresh(thread: Thread, now: datetime) -> bool:
+    return now - thread.created_at < SECOND_THOUGHTS

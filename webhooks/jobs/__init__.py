@@ -1,0 +1,1 @@
+"""What the workers do. `registry` lists every kind of job."""

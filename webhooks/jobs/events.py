@@ -1,0 +1,134 @@
+"""The jobs that deliveries give rise to: an issue changed, or a repository did."""
+
+import logging
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from bot.assistant import ARCHIVED
+from bot.first_reply import FIRST_HEARD
+from corpus.errors import RetryLater
+from corpus.github import Gone, Tracker
+from corpus.store import Store
+from corpus.sync import synced_at, upsert_repository
+from corpus.tables import repositories
+from corpus.thread import Repository
+from webhooks.jobs.payloads import (
+    CATCH_UP,
+    INSTALLATION,
+    IssueEvent,
+    RepositoryRef,
+    periodic_task,
+    ref_of,
+    repository_task,
+)
+from webhooks.queue.context import Context
+
+# How much earlier than the first delivery to be handled another can have been sent.
+LATENESS = timedelta(hours=1)
+JUST_BEFORE = 10
+SHORTEST_WAIT = timedelta(seconds=0.25)
+LONGEST_WAIT = timedelta(minutes=1)
+
+log = logging.getLogger(__name__)
+
+
+def issue_changed(context: Context, change: IssueEvent) -> None:
+    store, seen = context.store, change.repository
+    stored = store.repository(seen.id)
+    if context.serves(seen.name) and not _agrees(stored, seen):
+        follow(context, seen)
+        if change.opened_at and not (stored and stored.installed_at):
+            store.set_note(seen.id, FIRST_HEARD, change.number)
+    if not (tracker := context.tracker(seen.id)):
+        log.warning("Not serving %s: see WENGU_ALLOWED_OWNERS.", seen.name)
+        return
+    _note_archived(store, seen)
+    if change.opened_at:
+        _backdate(store, seen.id, change.opened_at)
+    if not synced_at(store, seen.id):
+        now = _start_sync(context, seen.id)
+        wait = min(max((now - seen.at) / 4, SHORTEST_WAIT), LONGEST_WAIT)
+        raise RetryLater(now + wait, "waiting for the repository's first sync")
+    if change.opened_at:
+        _read_those_before(store, tracker, change)
+    context.assistant.attend(
+        tracker, change.number, comment_id=change.comment_id, moved_here=change.moved_here
+    )
+
+
+def repository_changed(context: Context, seen: RepositoryRef) -> None:
+    """Follow an installation, a rename or a change of visibility, or erase what has gone."""
+    store = context.store
+    try:
+        follow(context, seen)
+    except Gone as error:
+        log.warning("Not serving %s: %s", seen.name, error)
+        if (stored := store.repository(seen.id)) and stored.installed_at:
+            store.delete_repository(seen.id)
+    else:
+        _note_archived(store, seen)
+        _start_sync(context, seen.id)
+
+
+def installation_shrank(context: Context, installation_id: int) -> None:
+    """Have each repository that an installation covered looked at."""
+    now = datetime.now(UTC)
+    covered = [
+        one for one in context.store.repositories() if one.installation_id == installation_id
+    ]
+    tasks = [repository_task(ref_of(one, now), INSTALLATION) for one in covered]
+    context.queue.add(tasks, now, every=timedelta())
+
+
+def follow(context: Context, seen: RepositoryRef) -> None:
+    """Store a repository as GitHub now has it, or raise Gone if it is not ours to serve."""
+    # With no installation id an App looks it up. Its token proves nothing, as any token can read
+    # a public repository.
+    current = context.github.tracker(Repository(id=seen.id, name=seen.name)).repository()
+    if not context.serves(current.name):
+        raise Gone(f"To serve {current.name}, add its owner to WENGU_ALLOWED_OWNERS.")
+    upsert_repository(context.store, replace(current, installed_at=seen.at))
+
+
+def _read_those_before(store: Store, tracker: Tracker, change: IssueEvent) -> None:
+    """Store the issues just before a new one: the original's delivery may still be on its way."""
+    numbers = range(max(change.number - JUST_BEFORE, 1), change.number)
+    unknown = sorted(set(numbers) - store.threads_numbered(change.repository.id, numbers).keys())
+    if unknown:
+        read_at = datetime.now(UTC)
+        threads = map(tracker.thread, set(unknown).difference(tracker.absent(unknown)))
+        store.save_threads(change.repository.id, filter(None, threads), read_at=read_at)
+
+
+def _agrees(stored: Repository | None, seen: RepositoryRef) -> bool:
+    return bool(
+        stored
+        and stored.installed_at
+        and (stored.name, stored.private) == (seen.name, seen.private)
+        and seen.installation_id in (None, stored.installation_id)
+    )
+
+
+def _note_archived(store: Store, seen: RepositoryRef) -> None:
+    if seen.archived not in (None, bool(store.note(seen.id, ARCHIVED, bool))):
+        store.set_note(seen.id, ARCHIVED, seen.archived)
+
+
+def _backdate(store: Store, repository_id: int, opened_at: datetime) -> None:
+    """Date the installation no later than an opening that GitHub told of, for it was there."""
+    installed_at = repositories.c.installed_at
+    earlier = sa.update(repositories).where(
+        repositories.c.id == repository_id,
+        installed_at > opened_at,
+        installed_at < opened_at + LATENESS,
+    )
+    with store.writing() as connection:
+        connection.execute(earlier.values(installed_at=opened_at))
+
+
+def _start_sync(context: Context, repository_id: int) -> datetime:
+    now = datetime.now(UTC)
+    context.queue.add([periodic_task(CATCH_UP, repository_id)], now, every=timedelta())
+    return now

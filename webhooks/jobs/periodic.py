@@ -1,0 +1,125 @@
+"""The periodic jobs, which make up for what no delivery told. Long ones go a slice at a time."""
+
+import logging
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.action_log import ADVICE, history, recorded
+from bot.advice.threshold import adapt_threshold
+from bot.first_reply import is_new, is_settled, version_of
+from bot.posting import own_comments
+from corpus.errors import RetryLater
+from corpus.github import Gone
+from corpus.store import pages
+from corpus.sync import reconcile, sync
+from corpus.thread import Repository, Thread
+from webhooks.jobs.events import follow
+from webhooks.jobs.payloads import (
+    CATCH_UP,
+    DISCOVER,
+    VOTES,
+    IssueEvent,
+    issue_task,
+    ref_of,
+    repository_task,
+)
+from webhooks.queue.context import Context
+from webhooks.queue.table import Task
+
+REQUESTS_A_SLICE = 10
+# After this long an answer would come as a surprise.
+STILL_WORTH_ANSWERING = timedelta(days=7)
+VOTES_ARE_READ_FOR = timedelta(days=30)
+# GitHub says "not found" in some outages too, and of a token that is being replaced.
+MISSES_BEFORE_ERASED = 5
+
+log = logging.getLogger(__name__)
+
+
+def catch_up(context: Context, repository_id: int) -> None:
+    """Mirror and index what changed, and queue whatever a missed delivery would have."""
+    store, now = context.store, datetime.now(UTC)
+    if not (tracker := context.tracker(repository_id)):
+        return
+    synced = sync(store, tracker, budget=REQUESTS_A_SLICE)
+    context.index.catch_up(repository_id)
+    if not synced.complete:
+        raise RetryLater(datetime.now(UTC), "more issues to read")
+    repository, revision = synced.repository, store.revision(repository_id)
+    looked_at = store.note(repository_id, "caught-up", int) or 0
+    changed = context.index.indexer.changes(repository_id, after=looked_at, until=revision)
+    for numbers in pages(changed):
+        threads = store.threads_numbered(repository_id, numbers).values()
+        missed = [task for one in threads for task in _missed(context, repository, one, now)]
+        context.queue.add(missed, now)
+    store.set_note(repository_id, "caught-up", revision)
+    adapt_threshold(store, repository)
+
+
+def find_repositories(context: Context, _nothing: None) -> None:
+    """Take on the repositories that the App was installed on while no delivery came through."""
+    if not (app := context.github.app):
+        return
+    now = datetime.now(UTC)
+    known = {one.id for one in context.store.repositories() if one.installed_at}
+    unheard = [one for one in context.installed_on(app) if one.id not in known]
+    tasks = [repository_task(ref_of(one, now), DISCOVER) for one in unheard]
+    context.queue.add(tasks, now, every=timedelta())
+
+
+def drop_deleted_issues(context: Context, repository_id: int) -> None:
+    tracker = context.tracker(repository_id)
+    if tracker and not reconcile(context.store, tracker, budget=REQUESTS_A_SLICE).complete:
+        raise RetryLater(datetime.now(UTC), "more issues to check")
+
+
+def check_installation(context: Context, repository_id: int) -> None:
+    """Erase a repository that is no longer served, or went away with no word of it."""
+    store, now = context.store, datetime.now(UTC)
+    if not (repository := store.repository(repository_id)):
+        return
+    try:
+        follow(context, ref_of(repository, now))
+    except Gone as error:
+        log.warning("%s", error)
+        misses = (store.note(repository_id, "misses", int) or 0) + 1
+    else:
+        misses = 0
+    if misses < MISSES_BEFORE_ERASED:
+        store.set_note(repository_id, "misses", misses)
+    else:
+        log.warning("Erasing %s, which stays out of reach.", repository.name)
+        store.delete_repository(repository_id)
+
+
+def poll_votes(context: Context, repository_id: int) -> None:
+    """Have each recent comment read again, as GitHub sends no event for a reaction."""
+    now = datetime.now(UTC)
+    if not (repository := context.store.repository(repository_id)):
+        return
+    looks = [
+        issue_task(IssueEvent(repository=ref_of(repository, now), number=action.number), VOTES)
+        for action in history(context.store, repository_id, kind=ADVICE, state="done")
+        if now - action.at < VOTES_ARE_READ_FOR
+    ]
+    context.queue.add([replace(task, kind=VOTES) for task in looks], now, every=timedelta())
+
+
+def _missed(
+    context: Context, repository: Repository, thread: Thread, now: datetime
+) -> Iterator[Task]:
+    """Yield jobs for a changed thread. The queue drops those that it has had before."""
+    change = IssueEvent(repository=ref_of(repository, now), number=thread.number)
+    since = max(repository.installed_at or now, now - STILL_WORTH_ANSWERING)
+    for comment in thread.comments:
+        if comment.created_at >= since and not comment.automatic:
+            yield issue_task(replace(change, comment_id=comment.id), CATCH_UP)
+    advice = partial(recorded, context.store, repository.id, thread.number, ADVICE)
+    if is_new(thread, since) and not is_settled(thread, advice()):
+        yield issue_task(change, f"{CATCH_UP} {version_of(thread)}")
+    for _first, *repeats in own_comments(thread, context.github.login).values():
+        if repeats:
+            yield issue_task(change, f"{CATCH_UP} {repeats[-1].id}")

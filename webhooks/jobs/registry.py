@@ -1,0 +1,32 @@
+"""Every kind of job that a worker runs."""
+
+from datetime import timedelta
+
+from webhooks.jobs import chat, events, periodic, sweep
+from webhooks.jobs.payloads import (
+    CATCH_UP,
+    DISCOVER,
+    INSTALLATION,
+    ISSUE,
+    REPOSITORY,
+    VOTES,
+    IssueEvent,
+    RepositoryRef,
+)
+from webhooks.queue.context import JobKind
+
+DAY = timedelta(days=1)
+
+KINDS = [
+    JobKind(ISSUE, events.issue_changed, IssueEvent),
+    JobKind(REPOSITORY, events.repository_changed, RepositoryRef),
+    JobKind(INSTALLATION, events.installation_shrank),
+    chat.KIND,
+    JobKind(VOTES, events.issue_changed, IssueEvent, slow=True),
+    JobKind(CATCH_UP, periodic.catch_up, slow=True, every=timedelta(minutes=10), at_start=True),
+    JobKind(DISCOVER, periodic.find_repositories, None, slow=True, every=DAY / 4, at_start=True),
+    JobKind("reconcile", periodic.drop_deleted_issues, slow=True, every=DAY),
+    JobKind("check-installation", periodic.check_installation, slow=True, every=DAY / 4),
+    JobKind("poll-votes", periodic.poll_votes, slow=True, every=DAY),
+    JobKind("sweep", sweep.daily_sweep, slow=True, every=DAY),
+]

@@ -1,0 +1,1 @@
+"""Creating the GitHub App, keeping its secrets, and checking an installation."""

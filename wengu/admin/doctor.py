@@ -1,0 +1,205 @@
+"""Check an installation. Nothing is written to GitHub, and each fault comes with its remedy."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Literal, TypeVar
+
+import sqlalchemy as sa
+from msgspec import Struct
+
+from bot.settings.schema import parse_settings
+from corpus.errors import WenguError
+from corpus.github import SETTINGS_PATH, App, GitHub, Tracker
+from corpus.github.manifest import EVENTS, PERMISSIONS
+from corpus.store import Store
+from corpus.sync import synced_at
+from corpus.tables import notes
+from corpus.thread import Repository
+from index.search import SearchIndex
+from webhooks.config import read_config
+from webhooks.github import webhook_secret
+from webhooks.queue.context import Context
+from webhooks.queue.table import Queue
+from wengu.admin.setup import WEBHOOK_PATH
+
+T = TypeVar("T")
+
+# A running worker syncs several times in this span.
+STALE_AFTER = timedelta(hours=1)
+
+
+class CheckResult(Struct, frozen=True):
+    """A warning is for what time, or starting the server, will mend."""
+
+    subject: str
+    level: Literal["ok", "warning", "fault"]
+    text: str
+
+
+class _Warning(WenguError):
+    pass
+
+
+def examine(
+    environment: Mapping[str, str],
+    open_store: Callable[[], Store],
+    open_index: Callable[[Store], SearchIndex],
+) -> Iterator[CheckResult]:
+    """Yield findings as they are made. A check is left out if one that it rests on has failed."""
+    config = yield from _open("Environment", lambda: (read_config(environment), "Readable."))
+    github = yield from _open("Credentials", partial(_credentials, environment))
+    app = github.app if github else None
+    if app:
+        yield _check("Permissions", partial(_app_permissions, app))
+    yield _check("Webhook", partial(_webhook, environment, app))
+    store = yield from _open("Database", partial(_database, open_store))
+    if not store:
+        return
+    index = open_index(store)
+    model = _check("Model", partial(_model, index))
+    yield model
+    yield _check("Workers", partial(_workers, Queue(store)))
+    if not (config and github):
+        return
+    context = Context(index, github, config)
+    for repository in (yield from _open("Repositories", partial(_served, context))) or ():
+        yield from _examine_repository(context, repository, has_model=model.level == "ok")
+
+
+def _examine_repository(
+    context: Context, repository: Repository, *, has_model: bool
+) -> Iterator[CheckResult]:
+    tracker = yield from _open(repository.name, partial(_access, context.github, repository))
+    if tracker:
+        yield _check(repository.name, partial(_settings, tracker))
+    if has_model:
+        yield _check(repository.name, partial(_freshness, context.index, repository))
+
+
+def _open(
+    subject: str, check: Callable[[], tuple[T, str]]
+) -> Generator[CheckResult, None, T | None]:
+    """Yield the finding of a check, and return what the check opened, if it passed."""
+    try:
+        opened, text = check()
+    except (WenguError, OSError) as error:
+        yield CheckResult(
+            subject, "warning" if isinstance(error, _Warning) else "fault", str(error)
+        )
+        return None
+    yield CheckResult(subject, "ok", text)
+    return opened
+
+
+def _check(subject: str, check: Callable[[], str]) -> CheckResult:
+    return next(_open(subject, lambda: (None, check())))
+
+
+def _credentials(environment: Mapping[str, str]) -> tuple[GitHub, str]:
+    github = GitHub.from_environment(environment)
+    return github, f"Working as {github.login} on {github.server_url}."
+
+
+def _app_permissions(app: App) -> str:
+    registration = app.registration()
+    if lacking := _lacking(registration["permissions"]):
+        raise WenguError(f"The App lacks {lacking}; add that under its Permissions & events.")
+    if unheard := [event for event in EVENTS if event not in registration["events"]]:
+        raise WenguError(f"Subscribe the App to {', '.join(unheard)} under Permissions & events.")
+    for installation in app.installations():
+        if lacking := _lacking(installation.permissions):
+            raise WenguError(f"{installation.owner} has yet to accept {lacking}; ask its owner to.")
+    return "The App has the permissions and events that it needs."
+
+
+def _lacking(granted: Mapping[str, str]) -> str:
+    short = (name for name, need in PERMISSIONS.items() if granted.get(name) not in (need, "write"))
+    return ", ".join(f"{name}: {PERMISSIONS[name]}" for name in short)
+
+
+def _webhook(environment: Mapping[str, str], app: App | None) -> str:
+    webhook_secret(environment)
+    if not app:
+        return "The secret is set. A token's webhook shows its deliveries in its own settings."
+    if not (url := app.webhook_url()).endswith(WEBHOOK_PATH):
+        raise WenguError(f"Set the App's webhook URL to the server's address plus {WEBHOOK_PATH}.")
+    if (status := app.last_delivery_status()) is None:
+        raise _Warning("GitHub has delivered nothing lately; open an issue to try it.")
+    if 200 <= status < 300:
+        return f"The last delivery to {url} arrived."
+    if status == 403:
+        raise _Warning("The last delivery was turned away; check WENGU_ALLOWED_OWNERS.")
+    if status == 401:
+        raise WenguError("The last delivery was refused; set GITHUB_WEBHOOK_SECRET to the App's.")
+    raise WenguError(
+        f"The last delivery failed (status {status}); check that {url} leads to "
+        "`wengu serve`, then redeliver it from the App's Advanced page."
+    )
+
+
+def _database(open_store: Callable[[], Store]) -> tuple[Store, str]:
+    try:
+        store = open_store()
+        with store.writing() as connection:
+            connection.execute(sa.delete(notes).where(sa.false()))
+    except sa.exc.DBAPIError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise WenguError(
+            f"It failed ({cause}); check DATABASE_URL, WENGU_HOME and the disk."
+        ) from error
+    return store, f"The {store.engine.dialect.name} database is current and may be written."
+
+
+def _model(index: SearchIndex) -> str:
+    index.warm_up()
+    return f"{index.encoder.name} is compiled and loads."
+
+
+def _workers(queue: Queue) -> str:
+    if failed := queue.unfinished(state="failed"):
+        raise WenguError(f"Jobs set aside: {len(failed)}; see why, and retry, with `wengu jobs`.")
+    if not (running := queue.live_workers(datetime.now(UTC))):
+        raise _Warning("None is running; start `wengu serve` or `wengu worker`.")
+    return f"{running} running, and no job is set aside."
+
+
+def _served(context: Context) -> tuple[list[Repository], str]:
+    if app := context.github.app:
+        known = context.installed_on(app)
+        remedy = "install the App for an owner in WENGU_ALLOWED_OWNERS"
+    else:
+        stored = context.store.repositories()
+        known = [one for one in stored if not one.imported and context.serves(one.name)]
+        remedy = "run `wengu sync OWNER/REPO`, or add the webhook to a repository"
+    if not known:
+        raise _Warning(f"None is served yet; {remedy}.")
+    return known, f"{len(known)} served."
+
+
+def _access(github: GitHub, repository: Repository) -> tuple[Tracker, str]:
+    tracker = github.tracker(repository)
+    tracker.updated(None, size=1)
+    if github.login.endswith("[bot]"):
+        return tracker, "Issues can be read."
+    if tracker.permission(github.login) in ("read", "none"):
+        raise WenguError(f"{github.login} cannot label or close issues; give it the Triage role.")
+    return tracker, "Issues can be read, and the account may label and close them."
+
+
+def _settings(tracker: Tracker) -> str:
+    if (text := tracker.settings_text()) is None:
+        return f"There is no {SETTINGS_PATH}, so the defaults apply."
+    parse_settings(text)
+    return f"{SETTINGS_PATH} is valid."
+
+
+def _freshness(index: SearchIndex, repository: Repository) -> str:
+    remedy = f"start a worker, or run `wengu sync {repository.name}`"
+    if not (synced := synced_at(index.store, repository.id)):
+        raise _Warning(f"The first sync has not finished; {remedy}.")
+    if datetime.now(UTC) - synced > STALE_AFTER:
+        raise _Warning(f"The last sync was at {synced:%Y-%m-%d %H:%M} UTC; {remedy}.")
+    if backlog := index.indexer.backlog(repository.id):
+        raise _Warning(f"Issues waiting to be indexed: {len(backlog):,}; {remedy}.")
+    return f"The index is current, with {len(index.store.numbers(repository.id)):,} issues."
