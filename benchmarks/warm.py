@@ -65,7 +65,7 @@ def main(new_issues: str) -> None:
     for thread in threads[:60]:
         start = time.perf_counter()
         store.save_threads(repository.id, [replace(thread, title=f"{thread.title}?")])
-        index.follow(repository.id)
+        index.query(repository.id, threads[-1])
         searchable.append(time.perf_counter() - start)
     store.delete_threads(repository.id, [thread.number for thread in threads[:60]])
     memory = megabytes()

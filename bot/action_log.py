@@ -44,16 +44,6 @@ class Action(Struct, frozen=True, kw_only=True):
     detail: Detail = Detail()
 
 
-class AdviceRecord(Struct, frozen=True, kw_only=True):
-    """A posted comment: its likely threads, the confidence in the first, and its votes."""
-
-    number: int
-    suggested: tuple[int, ...]
-    confidence: float | None
-    upvotes: int
-    downvotes: int
-
-
 def record(store: Store, action: Action) -> Action:
     with store.writing() as connection:
         store.upsert(connection, actions, [_row(action)])
@@ -88,19 +78,10 @@ def history(store: Store, repository_id: int, **columns: object) -> list[Action]
     return [_action(**row._asdict()) for row in rows]
 
 
-def advice_record(store: Store, repository_id: int) -> list[AdviceRecord]:
-    """Return each advice comment that was posted, be it one that a maintainer then deleted."""
-    return [
-        AdviceRecord(
-            number=action.number,
-            suggested=action.detail.suggested,
-            confidence=action.detail.confidence,
-            upvotes=action.detail.upvotes,
-            downvotes=action.detail.downvotes,
-        )
-        for state in ("done", "removed")
-        for action in history(store, repository_id, kind=ADVICE, state=state)
-    ]
+def posted_advice(store: Store, repository_id: int) -> list[Action]:
+    """Return each advice comment that was posted, even if a maintainer then deleted it."""
+    logged = history(store, repository_id, kind=ADVICE)
+    return [action for action in logged if action.state in ("done", "removed")]
 
 
 def _row(action: Action) -> dict[str, Any]:

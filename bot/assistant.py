@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from bot.action_log import Action
-from bot.first_reply import label_issue, reply_to_issue
+from bot.first_reply import Occasion, label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
 from bot.posting import Poster
 from bot.render.links import Links
@@ -42,12 +42,13 @@ class Assistant:
         server_url: str,
         *,
         dry_run: bool = False,
+        durable: bool = True,
         settle: timedelta = SETTLE,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
         self.index, self.store = index, index.store
         self.server_url = server_url
-        self.dry_run = dry_run
+        self.dry_run, self.durable = dry_run, durable
         self.settle = settle
         self.clock = clock
         self._settings: dict[int, tuple[float, Settings]] = {}
@@ -56,9 +57,9 @@ class Assistant:
         self,
         tracker: Tracker,
         number: int,
+        occasion: Occasion = "changed",
         *,
         comment_id: int | None = None,
-        moved_here: bool = False,
         complete: bool = True,
     ) -> Action | None:
         """Bring the store and the issue up to date, and return where its advice stands.
@@ -74,7 +75,7 @@ class Assistant:
             if comment.id == comment_id and not comment.automatic:
                 for behaviour in ON_COMMENT:
                     behaviour(visit, comment)
-        advice = reply_to_issue(visit, moved_here=moved_here)
+        advice = reply_to_issue(visit, occasion, durable=self.durable)
         label_issue(visit, advice)
         return advice
 

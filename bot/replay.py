@@ -1,14 +1,18 @@
 """Go through a tracker in time order, answering each issue from what was known when it came."""
 
 import heapq
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 
-from bot.advice.advise import Advice, advise
+from bot.advice.advise import advise
+from bot.first_reply import skip_reason
+from bot.reply import Reply
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.store import Store
+from corpus.text.prose import language, prose
 from corpus.thread import Repository, Thread, as_of
+from index.indexer import Progress
 from index.search import SearchIndex
 
 
@@ -18,12 +22,12 @@ def arrivals(
     threads: Iterable[Thread],
     first: int | None = None,
     *,
-    only: Container[int] | None = None,
+    only: Collection[int] | None = None,
 ) -> Iterator[Thread]:
     """Yield each issue from `first` on as it was opened, with the store as it stood then."""
     ordered = sorted(threads, key=lambda thread: thread.created_at)
-    if first is not None and all(thread.number != first for thread in ordered):
-        raise WenguError(f"There is no issue {first} to start from.")
+    if unknown := {first, *(only or ())} - {None, *(thread.number for thread in ordered)}:
+        raise WenguError(f"There is no issue {unknown.pop()} to answer.")
     started = first is None
     coming: list[tuple[datetime, int]] = []
     changed: set[int] = set()
@@ -44,14 +48,25 @@ def arrivals(
 def replay(
     scratch: SearchIndex,
     name: str,
-    threads: Iterable[Thread],
+    threads: Collection[Thread],
     settings: Settings,
     first: int | None = None,
-) -> Iterator[Advice]:
-    """Yield the advice for each issue. `scratch` is an index over an empty store."""
+    only: Collection[int] | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Reply]:
+    """Yield the reply to each issue. `scratch` is an index over a store with no threads."""
     repository = scratch.store.repository_for_import(name)
-    for thread in arrivals(scratch.store, repository, threads, first):
-        yield advise(scratch, repository, thread, settings)
+    # A transfer is dated after the opening, but the issue was not in this tracker before it.
+    moved = {t.number for t in threads if any(event.kind == "transferred" for event in t.events)}
+    for thread in arrivals(scratch.store, repository, threads, first, only=only):
+        if progress:  # Only the first answer has much to index.
+            scratch.catch_up(repository.id, progress)
+            progress = None
+        if reason := skip_reason(thread, moved_here=thread.number in moved):
+            spoken = settings.reply_language(language(thread.title, prose(thread.body)))
+            yield Reply(language=spoken, thread=thread, silence=reason)
+        else:
+            yield advise(scratch, repository, thread, settings)
 
 
 def _moments(thread: Thread) -> list[datetime]:

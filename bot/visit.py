@@ -1,19 +1,18 @@
 """One look at one issue: all that a behaviour needs in order to decide and to act."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
-from bot.advice.advise import Advice
 from bot.posting import Poster
+from bot.recheck import rechecked
 from bot.render.links import Links
+from bot.reply import Reply
 from bot.settings.schema import Settings
+from corpus.derived import readings
 from corpus.github import Tracker
-from corpus.sync import erase_missing
+from corpus.reading import Reading
 from corpus.thread import Repository, Thread
 from index.search import SearchIndex
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,10 +31,8 @@ class Visit:
     poster: Poster
     complete: bool
 
-    def checked(self, seek: Callable[[], T], advice_in: Callable[[T], Iterable[Advice]]) -> T:
-        """Search until all the threads to be shown still exist, which one request tells."""
-        while True:
-            found = seek()
-            shown = [one.thread.number for it in advice_in(found) for one in it.likely + it.related]
-            if not erase_missing(self.index.store, self.tracker, shown, now=self.poster.clock()):
-                return found
+    def checked(self, search: Callable[[], Reply]) -> Reply:
+        return rechecked(self.index.store, search, lambda _: self.tracker, self.thread.number)
+
+    def reading(self) -> Reading:
+        return readings(self.index.store, self.repository, [self.thread])[self.thread.number]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -11,8 +11,8 @@ from corpus.dates import parse_time
 from corpus.thread import Thread
 
 Record = dict[str, Any]
+IssueNumber = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
 
-LARGEST_NUMBER = 2**31 - 1
 REQUIRED = ("number", "title", "created_at")
 # What a thread holds where its record is silent and nothing is stored.
 BLANK: Record = {
@@ -36,7 +36,10 @@ def to_thread(raw: object, stored: Callable[[int], Thread | None]) -> Thread:
     record = _post(raw)
     if missing := [name for name in REQUIRED if record.get(name) is None]:
         raise ValueError(f"`{missing[0]}` is missing")
-    record["number"] = _number(record["number"])
+    try:
+        record["number"] = msgspec.convert(record["number"], IssueNumber, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"`number` must be an issue number ({error})") from error
     _flatten(record)
     _read_comments(record)
     if not record.keys() >= BLANK.keys():
@@ -108,13 +111,6 @@ def _fields(raw: object) -> Record:
             except (ValueError, OverflowError) as error:
                 raise ValueError(f"`{name}`: {error}") from error
     return fields
-
-
-def _number(value: object) -> int:
-    text = str(value).strip().removeprefix("#").removesuffix(".0")
-    if not (text.isdecimal() and 0 < int(text[:20]) <= LARGEST_NUMBER):
-        raise ValueError(f"`number` must be an issue number, not {text[:40]!r}")
-    return int(text)
 
 
 def _name(value: object) -> object:

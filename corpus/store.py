@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from corpus.database import Database, json_text
 from corpus.errors import WenguError
-from corpus.tables import entries, notes, repositories, threads
+from corpus.tables import derived, documents, notes, repositories, threads
 from corpus.thread import Repository, Thread
 
 T = TypeVar("T")
@@ -74,10 +74,11 @@ class Store(Database):
                 found |= {t.number: t for t in map(_decode_thread, connection.scalars(query))}
         return found
 
-    def numbers(self, repository_id: int, *, state: str | None = None) -> list[int]:
+    def numbers(self, repository_id: int, *, open_or_holding: str | None = None) -> list[int]:
+        """Return all issue numbers, or those of the threads that are open or hold a text."""
         query = _live(repository_id, threads.c.number)
-        if state:
-            query = query.where(threads.c.state == state)
+        if text := open_or_holding:
+            query = query.where((threads.c.state == "open") | threads.c.document.contains(text))
         with self.reading() as connection:
             return sorted(connection.scalars(query))
 
@@ -174,14 +175,23 @@ class Store(Database):
                         }
                     )
                 self.upsert(connection, threads, rows)
-                if gone := [row["number"] for row in rows if row["document"] is None]:
-                    derived = sa.delete(entries).filter_by(repository_id=repository_id)
-                    connection.execute(derived.where(entries.c.number.in_(gone)))
+                # What was derived from an earlier revision may hold text that was edited out.
+                stale = [row["number"] for row in rows if row["revision"] == revision]
+                erase = sa.delete(derived).filter_by(repository_id=repository_id)
+                connection.execute(erase.where(derived.c.number.in_(stale)))
+                gone = [number for number in page if not given[number] and number in stale]
+                connection.execute(sa.delete(documents).where(of_issues(repository_id, gone)))
         return changed
 
 
 def pages(items: Sequence[T], size: int = PAGE) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def of_issues(repository_id: int, numbers: Iterable[int]) -> sa.ColumnElement[bool]:
+    """Select the documents that some issues gave."""
+    ours = (documents.c.repository_id == repository_id) & (documents.c.kind == "issue")
+    return ours & documents.c.key.in_(list(map(str, numbers)))
 
 
 def _named(name: str) -> sa.ColumnElement[bool]:

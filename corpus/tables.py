@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 # The newest migration, named here so that an up-to-date store opens without importing Alembic.
-SCHEMA_VERSION = "0001"
+SCHEMA_VERSION = "0002"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -56,15 +56,25 @@ threads = sa.Table(
     sa.Index("threads_by_revision", "repository_id", "revision", "number", "state"),
 )
 
-# What the index derives from each thread. It can be deleted at the cost of encoding again.
-entries = sa.Table(
-    "entries",
+# The index's rows; see `corpus.documents`. They can be deleted at the cost of encoding again.
+documents = sa.Table(
+    "documents",
     metadata,
     _repository_key(),
-    sa.Column("number", sa.BigInteger, primary_key=True),
+    *(sa.Column(name, sa.Text, primary_key=True) for name in ("kind", "key", "part")),
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("recipe", sa.Text, nullable=False),
     sa.Column("entry", sa.LargeBinary, nullable=False),
+)
+
+# What was worked out from each thread; see `corpus.derived`. It too can be deleted.
+derived = sa.Table(
+    "derived",
+    metadata,
+    _repository_key(),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("input_hash", "value")),
 )
 
 # Small JSON values that belong to a repository, such as the sync cursor.

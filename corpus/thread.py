@@ -11,6 +11,12 @@ from msgspec.structs import replace
 MARKER_PREFIX = "<!-- wengu:"
 # A regular expression for OWNER/REPO. The name goes into paths, so it is never `.` or `..`.
 REPOSITORY_NAME = r"(?a:[\w-]{1,100}/(?!\.\.?(?![\w.-]))[\w.-]{1,100})"
+SIMILAR_COMMAND = re.compile(r"/similar(?![\w/.-])", re.IGNORECASE | re.ASCII)
+
+
+def is_bot(login: str) -> bool:
+    """Tell a bot by its login. Older ones run on ordinary accounts, which GitHub does not mark."""
+    return login.lower().endswith(("[bot]", "-bot", "_bot", "-robot"))
 
 
 class Repository(Struct, frozen=True, kw_only=True):
@@ -43,7 +49,7 @@ class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def automatic(self) -> bool:
         """Tell whether a program wrote this, be it Wengu on a person's token."""
-        return self.by_bot or self.author.endswith("[bot]") or self.body.startswith(MARKER_PREFIX)
+        return self.by_bot or is_bot(self.author) or self.body.startswith(MARKER_PREFIX)
 
 
 class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -65,6 +71,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     actor: str
     by_bot: bool = False
     label: str | None = None
+
+    @property
+    def automatic(self) -> bool:
+        return self.by_bot or is_bot(self.actor)
 
 
 class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -96,6 +106,10 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     locked: bool = False
     pinned: bool = False
     events: tuple[Event, ...] = ()
+
+    @property
+    def automatic(self) -> bool:
+        return self.by_bot or is_bot(self.author)
 
 
 def is_repository_name(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""What the index keeps of one thread: the passage that is embedded, and weighted terms by field."""
+"""What the index keeps of one document: a vector, and weighted terms by field."""
 
 import math
 import zlib
@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from enum import IntEnum
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from corpus.text.prose import IMAGE, chinese_share, line_key, prose
-from corpus.thread import Thread
-from corpus.traces import Trace, thread_traces
+from corpus.documents import Document
+from corpus.text.prose import IMAGE, chinese_share, line_key
+from corpus.traces import Trace
 from index.words import fold, words
 
 Terms = NDArray[np.uint32]
@@ -43,10 +44,10 @@ class Field(IntEnum):
 class Embedded(Struct, kw_only=True, gc=False):
     """The part of an entry that every version can read, so that no upgrade encodes in vain.
 
-    `vector` is float16, and `source` a hash of the model and the passage that gave it.
+    `vector` is float16, and `text_hash` covers the model and the text that gave it.
     """
 
-    source: bytes = b""
+    text_hash: bytes = msgspec.field(default=b"", name="source")
     vector: bytes = b""
 
 
@@ -58,7 +59,9 @@ class IndexedDocument(Embedded, kw_only=True, gc=False):
     `message` is the root error as printed and `error` its key; both are 0 for a generic one.
     """
 
+    part: str
     created: float
+    order: int
     closed: float | None
     marked_duplicate: bool
     chinese: float
@@ -86,21 +89,18 @@ def unpack(
     )
 
 
-def digest(thread: Thread, boilerplate: Container[str]) -> tuple[IndexedDocument, str]:
-    """Return a thread's entry, still without a vector, and the passage to embed."""
-    traces = thread_traces(thread)
+def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocument, str]:
+    """Return a document's entry, still without a vector, and the text to embed."""
+    traces = document.traces
     root = traces[0] if traces else Trace("", "", generic=True)
-    title = fold(thread.title[:300])
-    embedding_text = _embedding_text(
-        title, root, fold(prose(thread.body, boilerplate)[:LONGEST_PROSE])
-    )
-    # A log with no error in it and no title over it is all there is to go by.
-    embedding_text = embedding_text or fold(thread.body[:LONGEST_PROSE])
+    title = fold(document.title[:300])
+    embedding_text = _embedding_text(title, root, fold(document.prose[:LONGEST_PROSE]))
+    # A bare log has no title, error or prose, so its start is embedded.
+    embedding_text = embedding_text or fold(document.text[:LONGEST_PROSE])
     in_title, in_error = words(title), words(fold(root.error_key))
-    everything = words(fold(_without_boilerplate(thread.body, boilerplate)))
+    everything = words(fold(_without_boilerplate(document.text, boilerplate)))
     for counted in (in_title, in_title, in_error):
         everything.update(counted)
-    discussion = "\n".join(c.body[:1000] for c in thread.comments[:20] if not c.automatic)
 
     parts = [
         _counted(Field.TEXT, everything),
@@ -108,17 +108,19 @@ def digest(thread: Thread, boilerplate: Container[str]) -> tuple[IndexedDocument
         _weighted(Field.SIGNATURES, _signatures(traces)),
         _counted(Field.TITLE, in_title),
         _counted(Field.ERROR, in_error),
-        _counted(Field.DISCUSSION, words(fold(discussion[:LONGEST_DISCUSSION]))),
+        _counted(Field.DISCUSSION, words(fold(document.discussion[:LONGEST_DISCUSSION]))),
     ]
     terms, first = np.unique(np.concatenate([part[0] for part in parts]), return_index=True)
     weights = np.concatenate([part[1] for part in parts])[first] * WEIGHT_UNIT
     entry = IndexedDocument(
-        created=thread.created_at.timestamp(),
-        closed=thread.closed_at.timestamp() if thread.closed_at else None,
-        marked_duplicate=bool(thread.duplicate_of),
+        part=document.part,
+        created=document.created_at.timestamp(),
+        order=document.order,
+        closed=document.closed_at.timestamp() if document.closed_at else None,
+        marked_duplicate=document.marked_duplicate,
         chinese=min(chinese_share(embedding_text) / WHOLLY_CHINESE, 1.0),
         substance=min(len(words(embedding_text[:100])) / ENOUGH_WORDS, 1.0),
-        author=_hash(thread.author),
+        author=_hash(document.author),
         message=0 if root.generic else _hash(root.error),
         error=0 if root.generic else _hash(root.error_key),
         frames=tuple(map(_hash, root.frames[:5])),

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from corpus.thread import Thread
 from index.entry import Field, IndexedDocument, term, unpack
 from index.match import Evidence
 from index.repository import RepositoryIndex
@@ -15,9 +14,9 @@ SIMILAR_TITLE = 0.5
 SIMILAR_MEANING = 0.5
 
 
-def telling_words(index: RepositoryIndex, thread: Thread) -> dict[int, str]:
+def telling_words(index: RepositoryIndex, title: str) -> dict[int, str]:
     """Return the rare words of a title by term, rarest first. A body's might be secrets."""
-    typed = {term(Field.TEXT, word): seen for word, seen in spellings(fold(thread.title)).items()}
+    typed = {term(Field.TEXT, word): seen for word, seen in spellings(fold(title)).items()}
     rarity = dict(zip(typed, index.rarity(np.array(list(typed), np.uint32)), strict=True))
     rarest = sorted(typed, key=lambda one: (-rarity[one], -len(typed[one])))
     return {one: typed[one] for one in rarest if rarity[one] >= LEAST_RARITY}

@@ -1,40 +1,40 @@
-"""Keep the stored entries in step with the stored threads."""
+"""Turn the stored threads into documents, and keep their index entries current."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import msgspec
 import numpy as np
 import sqlalchemy as sa
 
-import corpus
-from corpus.store import Store, pages
-from corpus.tables import entries, threads
+from corpus.derived import CONTENT_CODE, code_hash, contents
+from corpus.documents import Document, Ref, issue_ref, opening_post
+from corpus.store import Store, of_issues, pages
+from corpus.tables import documents, threads
+from corpus.thread import Thread
 from index.boilerplate import SAMPLE_SIZE, learn_boilerplate, lines_of
-from index.encoder import Encoder, Vector
+from index.encoder import Encoder
 from index.entry import Embedded, IndexedDocument, digest
 
 Progress = Callable[[int, int], None]
 _Row = sa.Row[*tuple[Any, ...]]
+# The entries of each issue, by number.
+_Entries = dict[int, list[IndexedDocument]]
 
-# The template is learned again once the tracker has grown by this factor.
+# The boilerplate is learned again once the tracker has grown by this factor.
 GROWTH = 1.25
-EXTRACTORS = (
-    "corpus/text/prose.py",
-    "corpus/traces/**/*.py",
-    "corpus/text/chinese.py",
-    "index/entry.py",
-    "index/words.py",
-)
+# The code that shapes entries. After a change to any of it, everything is indexed again.
+EXTRACTORS = (*CONTENT_CODE, "corpus/documents.py", "index/entry.py", "index/words.py")
 
+_encode = msgspec.msgpack.encode
 _decode_entry = msgspec.msgpack.Decoder(IndexedDocument).decode
 _JOINED = threads.outerjoin(
-    entries,
-    (entries.c.repository_id == threads.c.repository_id) & (entries.c.number == threads.c.number),
+    documents,
+    (documents.c.repository_id == threads.c.repository_id)
+    & (documents.c.kind == "issue")
+    & (documents.c.key == sa.cast(threads.c.number, sa.Text)),
 )
 
 
@@ -52,10 +52,10 @@ class Indexer:
 
     @cached_property
     def recipe(self) -> str:
-        return f"{self.encoder.manifest.identity}/{_extractor_identity()}"
+        return f"{self.encoder.manifest.identity}/{code_hash(*EXTRACTORS)}"
 
     def boilerplate(self, repository_id: int) -> Boilerplate:
-        return self.store.note(repository_id, "template", Boilerplate) or Boilerplate()
+        return self.store.note(repository_id, "boilerplate", Boilerplate) or Boilerplate()
 
     def outgrown(self, repository_id: int, size: int) -> bool:
         return size > self.boilerplate(repository_id).learned_from * GROWTH
@@ -66,11 +66,11 @@ class Indexer:
         query = query.where(
             threads.c.repository_id == repository_id,
             threads.c.state != "deleted",
-            entries.c.revision.is_distinct_from(threads.c.revision)
-            | (entries.c.recipe != self.recipe),
+            documents.c.revision.is_distinct_from(threads.c.revision)
+            | (documents.c.recipe != self.recipe),
         )
         with self.store.reading() as connection:
-            return list(connection.scalars(query))
+            return sorted(set(connection.scalars(query)))
 
     def changes(self, repository_id: int, *, after: int, until: int) -> list[int]:
         """Return the numbers of the threads written or deleted between two revisions."""
@@ -82,19 +82,26 @@ class Indexer:
         with self.store.reading() as connection:
             return sorted(connection.scalars(query))
 
+    def opening_posts(
+        self, repository_id: int, given: Sequence[Thread], boilerplate: frozenset[str]
+    ) -> list[Document]:
+        found = contents(self.store, repository_id, given, boilerplate)
+        return [opening_post(repository_id, thread, found[thread.number]) for thread in given]
+
     def entries(
         self, repository_id: int, numbers: Sequence[int], progress: Progress | None = None
-    ) -> Iterator[dict[int, IndexedDocument | None]]:
-        """Yield pages of current entries, making those that lack; None for a deleted thread."""
+    ) -> Iterator[dict[Ref, list[IndexedDocument]]]:
+        """Yield pages of current entries, making any that are missing. Deleted issues have none."""
         done = 0
         for page in pages(numbers):
-            rows = self._rows(repository_id, page)
-            current = {
-                row.number: _decode_entry(row.entry)
-                for row in rows
-                if row.entry_revision == row.revision and row.recipe == self.recipe
-            }
-            if stale := [row for row in rows if row.number not in current]:
+            current: _Entries = {number: [] for number in page}
+            stale = []
+            for row in self._rows(repository_id, page):
+                if row.entry_revision == row.revision and row.recipe == self.recipe:
+                    current[row.number].append(_decode_entry(row.entry))
+                else:
+                    stale.append(row)
+            if stale:
                 made = self._make(repository_id, stale, self.boilerplate(repository_id).lines)
                 with self.store.writing() as connection:
                     self._save(connection, repository_id, made, stale)
@@ -102,7 +109,7 @@ class Indexer:
             done += len(page)
             if progress:
                 progress(done, len(numbers))
-            yield {number: current.get(number) for number in page}
+            yield {issue_ref(repository_id, number): parts for number, parts in current.items()}
 
     def relearn(self, repository_id: int) -> None:
         """Learn the template again, and swap it in with the entries it changes in one commit."""
@@ -121,25 +128,29 @@ class Indexer:
             revision = self.store.next_revision(connection, repository_id)
             saved = self._save(connection, repository_id, made, rows)
             # A new revision is what tells other processes to fetch these entries.
-            for table in (threads, entries):
-                update = sa.update(table).filter_by(repository_id=repository_id)
-                for page in pages(saved):
-                    touch = update.where(table.c.number.in_(page))
-                    connection.execute(touch.values(revision=revision))
+            for page in pages(saved):
+                touch = sa.update(threads).filter_by(repository_id=repository_id)
+                connection.execute(touch.where(threads.c.number.in_(page)), {"revision": revision})
+                touch = sa.update(documents).where(of_issues(repository_id, page))
+                connection.execute(touch, {"revision": revision})
             boilerplate = Boilerplate(lines, len(numbers))
-            self.store.write_note(connection, repository_id, "template", boilerplate)
+            self.store.write_note(connection, repository_id, "boilerplate", boilerplate)
 
-    def source(self, embedding_text: str) -> bytes:
-        key = f"{self.encoder.manifest.identity}\n{embedding_text}"
-        return hashlib.blake2b(key.encode(), digest_size=12).digest()
+    def lend_vectors(self, source: Store, source_id: int, repository_id: int) -> None:
+        """Copy another store's entries as out of date, so that only their vectors are reused."""
+        stale = {"repository_id": repository_id, "revision": 0}
+        query = sa.select(documents).filter_by(repository_id=source_id)
+        with source.reading() as lender, self.store.writing() as connection:
+            for rows in lender.execute(query).partitions(500):
+                self.store.upsert(connection, documents, [row._asdict() | stale for row in rows])
 
     def _rows(self, repository_id: int, numbers: Sequence[int]) -> Sequence[_Row]:
         query = sa.select(
             threads.c.number,
             threads.c.revision,
-            entries.c.revision.label("entry_revision"),
-            entries.c.recipe,
-            entries.c.entry,
+            documents.c.revision.label("entry_revision"),
+            documents.c.recipe,
+            documents.c.entry,
         ).select_from(_JOINED)
         query = query.where(
             threads.c.repository_id == repository_id,
@@ -149,60 +160,45 @@ class Indexer:
         with self.store.reading() as connection:
             return connection.execute(query).all()
 
-    def _make(
-        self, repository_id: int, rows: Sequence[_Row], boilerplate: frozenset[str]
-    ) -> dict[int, IndexedDocument]:
-        """Digest threads while the other cores encode the passages that are new."""
+    def _make(self, repository_id: int, rows: Sequence[_Row], lines: frozenset[str]) -> _Entries:
+        """Digest documents while the other cores encode the texts that have no vector yet."""
+        earlier = (msgspec.msgpack.decode(row.entry, type=Embedded) for row in rows if row.entry)
+        vectors = {one.text_hash: one.vector for one in earlier}
         stored = self.store.threads_numbered(repository_id, [row.number for row in rows])
-        made: dict[int, IndexedDocument] = {}
-        encoding: dict[int, Future[Vector]] = {}
-        for row in rows:
-            if row.number not in stored:
-                continue
-            entry, embedding_text = digest(stored[row.number], boilerplate)
-            entry.source = self.source(embedding_text)
-            earlier = row.entry and msgspec.msgpack.decode(row.entry, type=Embedded)
-            if earlier and earlier.source == entry.source:
-                entry.vector = earlier.vector
-            else:
-                encoding[row.number] = self.encoder.start(embedding_text)
-            made[row.number] = entry
-        for number, future in encoding.items():
-            made[number].vector = future.result().astype(np.float16).tobytes()
+        made: _Entries = {}
+        encoding = []
+        for page in pages(list(stored.values()), 100):
+            for document in self.opening_posts(repository_id, page, lines):
+                entry, embedding_text = digest(document, lines)
+                hashed = f"{self.encoder.manifest.identity}\n{embedding_text}".encode()
+                entry.text_hash = hashlib.blake2b(hashed, digest_size=12).digest()
+                entry.vector = vectors.get(entry.text_hash, b"")
+                if not entry.vector:
+                    encoding.append((entry, self.encoder.start(embedding_text)))
+                made.setdefault(int(document.ref.key), []).append(entry)
+        for entry, future in encoding:
+            entry.vector = future.result().astype(np.float16).tobytes()
         return made
 
     def _save(
-        self,
-        connection: sa.Connection,
-        repository_id: int,
-        made: Mapping[int, IndexedDocument],
-        rows: Sequence[_Row],
+        self, connection: sa.Connection, repository_id: int, made: _Entries, rows: Sequence[_Row]
     ) -> list[int]:
-        """Store the entries whose threads have not changed or gone meanwhile."""
+        """Store the entries of the threads that have not changed meanwhile, and name those."""
         read = {row.number: row.revision for row in rows}
         query = sa.select(threads.c.number, threads.c.revision)
         query = query.filter_by(repository_id=repository_id).with_for_update(read=True)
-        saved = [
-            {
-                "repository_id": repository_id,
-                "number": number,
-                "revision": revision,
-                "recipe": self.recipe,
-                "entry": msgspec.msgpack.encode(made[number]),
-            }
-            for page in pages(list(made))
-            for number, revision in connection.execute(query.where(threads.c.number.in_(page)))
-            if revision == read[number]
-        ]
-        self.store.upsert(connection, entries, saved)
-        return [row["number"] for row in saved]
-
-
-@cache
-def _extractor_identity() -> str:
-    """Hash the code that shapes entries, so that no change to it can go unnoticed."""
-    root = Path(corpus.__file__).parents[1]
-    if moved := [pattern for pattern in EXTRACTORS if not any(root.glob(pattern))]:
-        raise FileNotFoundError(f"No source file matches {moved[0]}; correct EXTRACTORS.")
-    paths = sorted(path for pattern in EXTRACTORS for path in root.glob(pattern))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16]
+        shared = {"repository_id": repository_id, "kind": "issue", "recipe": self.recipe}
+        saved = []
+        for page in pages(list(made)):
+            found = connection.execute(query.where(threads.c.number.in_(page)))
+            same = [number for number, revision in found if revision == read[number]]
+            connection.execute(sa.delete(documents).where(of_issues(repository_id, same)))
+            new = [
+                shared
+                | {"key": str(n), "part": one.part, "revision": read[n], "entry": _encode(one)}
+                for n in same
+                for one in made[n]
+            ]
+            self.store.upsert(connection, documents, new)
+            saved += same
+        return saved

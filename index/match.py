@@ -1,14 +1,14 @@
-"""A thread that resembles the one asked about, and the evidence for it."""
+"""A document that resembles the one asked about, and the evidence for it."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-from corpus.thread import Thread
+from corpus.documents import Ref
 
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What two threads share, in terms that a person would accept.
+    """What two documents share, in terms that a person would accept.
 
     `frames` counts the innermost frames that are equal; `words` are the rarest shared ones.
     """
@@ -23,7 +23,8 @@ class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Match(Struct, frozen=True, kw_only=True):
     """`confidence` is the chance of the same problem; `relevance`, of at least a related one."""
 
-    thread: Thread
+    ref: Ref
+    part: str = "opening"
     confidence: float
     relevance: float
     evidence: Evidence

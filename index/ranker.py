@@ -53,7 +53,7 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
         }
         return places.tolist(), {name: one[places] for name, one in signals.items()} | standing
 
-    def judge(self, signals: Signals) -> list[tuple[int, float, float]]:
+    def rank(self, signals: Signals) -> list[tuple[int, float, float]]:
         """Return each candidate's place, confidence and relevance, best first."""
         places, ordered = self.in_order(signals)
         # A report that says next to nothing can read like another and still be anything.

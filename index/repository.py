@@ -7,6 +7,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.documents import Ref
 from index.encoder import Vector
 from index.entry import HASH_BITS, Field, IndexedDocument, Terms, unpack
 from index.postings import Postings
@@ -24,16 +25,17 @@ PRIOR_ISSUES = 20
 class RepositoryIndex:
     """Vectors, postings and term counts. The caller holds a lock around every use.
 
-    A thread takes the next slot each time it changes, and its old slot is marked dead: nothing
-    is moved, so a change costs the same on a shelf of any size.
+    A document takes the next slot each time it changes, and its old slot is marked dead: nothing
+    is moved, so a change costs the same in an index of any size.
     """
 
     def __init__(self, usual: Sequence[float]) -> None:
-        self.numbers = array("q")
+        self.refs: list[Ref] = []
         self.entries: dict[int, IndexedDocument] = {}
         self.stats = VectorStats(np.array(usual, np.float32))
         self.marked_duplicates = 0
-        self._slots: dict[int, int] = {}
+        self._slots: dict[Ref, list[int]] = {}
+        self._order = array("q")
         self._created = array("d")
         self._lengths = array("f")
         self._vectors = faiss.IndexScalarQuantizer(
@@ -43,16 +45,16 @@ class RepositoryIndex:
         self._counts = np.zeros(BUCKETS, np.int32)
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self.entries)
 
-    def put(self, entries: Mapping[int, IndexedDocument | None]) -> None:
-        """Add or replace entries, by issue number. None removes one."""
-        for number in entries:
-            self._remove(number)
-        numbers = [number for number, entry in entries.items() if entry]
-        if not (added := [entry for entry in entries.values() if entry]):
+    def put(self, entries: Mapping[Ref, Sequence[IndexedDocument]]) -> None:
+        """Replace all the documents of each ref. An empty list removes them."""
+        for ref in entries:
+            self._remove(ref)
+        refs = [ref for ref, parts in entries.items() for _ in parts]
+        if not (added := [entry for parts in entries.values() for entry in parts]):
             return
-        slots = np.arange(len(added)) + len(self.numbers)
+        slots = np.arange(len(added)) + len(self.refs)
         terms, weights, owners = unpack(added)
         searched = _searched(terms)
         owners, weights = owners[searched], weights[searched]
@@ -64,10 +66,12 @@ class RepositoryIndex:
         matrix = vectors.reshape(len(added), -1).astype(np.float32)
         self._vectors.add(matrix)
         self._tally(added, terms, matrix, 1)
-        for slot, number, entry in zip(slots.tolist(), numbers, added, strict=True):
-            entry.vector = entry.source = b""
-            self._slots[number], self.entries[slot] = slot, entry
-        self.numbers.extend(numbers)
+        self._order.extend(entry.order for entry in added)
+        for slot, ref, entry in zip(slots.tolist(), refs, added, strict=True):
+            entry.vector = entry.text_hash = b""
+            self.entries[slot] = entry
+            self._slots.setdefault(ref, []).append(slot)
+        self.refs += refs
 
     def vectors(self, slots: Slots) -> Vector:
         found: Vector = self._vectors.reconstruct_batch(slots)
@@ -81,13 +85,16 @@ class RepositoryIndex:
         return rarity
 
     def candidates(
-        self, query: IndexedDocument, vector: Vector, number: int, earlier_only: bool
+        self, query: IndexedDocument, vector: Vector, own: Ref, earlier_only: bool
     ) -> Slots:
         """Return the nearest slots by vector, by words and frames, and by signature."""
-        created, numbers = np.array(self._created), np.array(self.numbers)
-        allowed = (created < np.inf) & (numbers != number)
+        created, order = np.array(self._created), np.array(self._order)
+        allowed = created < np.inf
+        allowed[self._slots.get(own, [])] = False
         if earlier_only:
-            allowed &= (created < query.created) | (created == query.created) & (numbers < number)
+            allowed &= (created < query.created) | (created == query.created) & (
+                order < query.order
+            )
         # Duplicates come in bursts, so the last few weeks get a search of their own.
         recent = allowed & (created > query.created - RECENT)
         direction = self.stats.centred(vector[None], [query.chinese])
@@ -106,8 +113,8 @@ class RepositoryIndex:
         ]
         return np.unique(np.concatenate(found))
 
-    def _remove(self, number: int) -> None:
-        if (slot := self._slots.pop(number, None)) is not None:
+    def _remove(self, ref: Ref) -> None:
+        for slot in self._slots.pop(ref, ()):
             gone = [self.entries.pop(slot)]
             self._tally(gone, unpack(gone)[0], self.vectors(np.array([slot])), -1)
             self._created[slot] = np.inf
@@ -121,7 +128,7 @@ class RepositoryIndex:
 
     def _scores(self, terms: Terms, weights: NDArray[np.uint8]) -> NDArray[np.float64]:
         weighted, counts = weights * self.rarity(terms) ** 2, self._counts[_bucket(terms)]
-        scores = self._postings.scores(terms, weighted, counts, len(self.numbers))
+        scores = self._postings.scores(terms, weighted, counts, len(self.refs))
         return scores / np.frombuffer(self._lengths, np.float32)
 
     def _nearest(self, direction: Vector, allowed: NDArray[np.bool_], count: int) -> Slots:

@@ -1,14 +1,13 @@
-"""Search any number of repositories, each on its own shelf, kept current from the store."""
+"""Search any number of repositories, each in an index of its own that follows the store."""
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 from threadpoolctl import threadpool_limits
 
-from corpus.store import Store, pages
+from corpus.documents import Document, Ref
+from corpus.store import Store
 from corpus.thread import Thread
 from index.encoder import Encoder
 from index.entry import IndexedDocument, digest
@@ -20,9 +19,9 @@ from index.repository import RepositoryIndex
 from index.signals import Signals, measure
 from index.words import fold, words
 
-# Beyond this many threads, the shelves used longest ago are dropped, to be read again on need.
-MOST_THREADS_HELD = 150_000
-# What an empty shelf weighs, in threads.
+# Beyond this many documents in memory, the least recently used repositories are dropped.
+MOST_DOCUMENTS_HELD = 150_000
+# The memory that an empty index takes, in documents.
 EMPTY_WEIGHT = 4000
 
 # The matrices here are small; BLAS threads would only spin on the cores that the encoder needs.
@@ -33,7 +32,7 @@ threadpool_limits(1, "blas")
 class Candidates:
     """The candidates for one query, measured but not yet ranked."""
 
-    numbers: list[int]
+    refs: list[Ref]
     entries: list[IndexedDocument]
     signals: Signals
     words: dict[int, str]
@@ -73,14 +72,15 @@ class SearchIndex:
         for _ in self.indexer.entries(repository_id, self.indexer.backlog(repository_id), progress):
             pass
 
-    def follow(self, repository_id: int) -> None:
-        """Load whatever has changed, as the next search otherwise would."""
+    def query(self, repository_id: int, thread: Thread) -> Document:
+        """Load whatever has changed, and return a thread as the document to search with."""
         loaded = self._loaded(repository_id)
         with loaded.lock:
             self._follow(repository_id, loaded)
+        return self.indexer.opening_posts(repository_id, [thread], loaded.boilerplate)[0]
 
     def rebuild(self, repository_id: int, progress: Progress | None = None) -> None:
-        """Build a new shelf beside the one that serves, then swap."""
+        """Build a new index beside the one that serves, then swap."""
         self.indexer.relearn(repository_id)
         fresh = self._empty()
         self._follow(repository_id, fresh, progress)
@@ -88,54 +88,41 @@ class SearchIndex:
             self._held[repository_id] = fresh
 
     def search(
-        self,
-        repository_id: int,
-        thread: Thread,
-        *,
-        earlier_only: bool = True,
-        keep: Callable[[Thread], bool] | None = None,
-        limit: int = 10,
+        self, repository_id: int, query: Document, *, earlier_only: bool = True, limit: int = 10
     ) -> list[Match]:
-        """Return the threads that resemble this one, best first."""
-        candidates = self.candidates(repository_id, thread, earlier_only=earlier_only)
-        matches = self._ranked(repository_id, candidates, limit) if candidates else iter(())
-        return list(islice((m for m in matches if keep is None or keep(m.thread)), limit))
+        """Return the documents that resemble this one, best first."""
+        if not (found := self.candidates(repository_id, query, earlier_only=earlier_only)):
+            return []
+        return [
+            Match(
+                ref=found.refs[at],
+                part=found.entries[at].part,
+                confidence=confidence,
+                relevance=relevance,
+                evidence=evidence(found.signals, at, found.entries[at], found.words),
+            )
+            for at, confidence, relevance in self.ranker.rank(found.signals)[:limit]
+        ]
 
     def candidates(
-        self, repository_id: int, thread: Thread, *, earlier_only: bool = True
+        self, repository_id: int, query: Document, *, earlier_only: bool = True
     ) -> Candidates | None:
         loaded = self._loaded(repository_id)
         with loaded.lock:
             self._follow(repository_id, loaded)
-            query, embedding_text = digest(thread, loaded.boilerplate)
-            if not query.substance:
+            entry, embedding_text = digest(query, loaded.boilerplate)
+            if not entry.substance:
                 return None
             index, vector = loaded.index, self.encoder.encode(embedding_text)
-            slots = index.candidates(query, vector, thread.number, earlier_only)
+            slots = index.candidates(entry, vector, query.ref, earlier_only)
             if not len(slots):
                 return None
             return Candidates(
-                numbers=[index.numbers[slot] for slot in slots],
+                refs=[index.refs[slot] for slot in slots],
                 entries=[index.entries[slot] for slot in slots],
-                signals=measure(index, query, vector, slots),
-                words=telling_words(index, thread),
+                signals=measure(index, entry, vector, slots),
+                words=telling_words(index, query.title),
             )
-
-    def _ranked(self, repository_id: int, candidates: Candidates, batch: int) -> Iterator[Match]:
-        """Yield matches with their threads as the store has them now, so state is never stale."""
-        for page in pages(self.ranker.judge(candidates.signals), batch):
-            numbers = [candidates.numbers[at] for at, _, _ in page]
-            threads = self.store.threads_numbered(repository_id, numbers)
-            for number, (at, confidence, relevance) in zip(numbers, page, strict=True):
-                if number in threads:
-                    yield Match(
-                        thread=threads[number],
-                        confidence=confidence,
-                        relevance=relevance,
-                        evidence=evidence(
-                            candidates.signals, at, candidates.entries[at], candidates.words
-                        ),
-                    )
 
     def _empty(self) -> _LoadedIndex:
         return _LoadedIndex(RepositoryIndex(self.encoder.manifest.centre))
@@ -143,21 +130,21 @@ class SearchIndex:
     def _loaded(self, repository_id: int) -> _LoadedIndex:
         with self._lock:
             loaded = self._held.pop(repository_id, None)
-            # Each edit leaves a dead slot. Once they outnumber the rest, the shelf is read afresh.
-            if not loaded or len(loaded.index.numbers) > 2 * len(loaded.index) + EMPTY_WEIGHT:
+            # Each edit leaves a dead slot. Once they outnumber the rest, the index is loaded again.
+            if not loaded or len(loaded.index.refs) > 2 * len(loaded.index) + EMPTY_WEIGHT:
                 loaded = self._empty()
             self._held[repository_id] = loaded
-            while len(self._held) > 1 and self._weight() > MOST_THREADS_HELD:
+            while len(self._held) > 1 and self._weight() > MOST_DOCUMENTS_HELD:
                 self._held.popitem(last=False)
         return loaded
 
     def _weight(self) -> int:
-        return sum(len(held.index.numbers) + EMPTY_WEIGHT for held in self._held.values())
+        return sum(len(held.index.refs) + EMPTY_WEIGHT for held in self._held.values())
 
     def _follow(
         self, repository_id: int, loaded: _LoadedIndex, progress: Progress | None = None
     ) -> None:
-        """Bring a shelf up to the store's revision."""
+        """Bring an index up to the store's revision."""
         revision = self.store.revision(repository_id)
         if revision == loaded.revision:
             return

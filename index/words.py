@@ -8,8 +8,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from corpus.text.chinese import cut, simplified
-from corpus.text.prose import HAN
+from corpus.text.chinese import HAN_RUN, cut, simplified
 
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been but by can could did do does for
@@ -23,7 +22,6 @@ STOP_WORDS = frozenset(
 )
 
 _LATIN = re.compile(r"[^\W\d_\u3400-\u9fff][^\W\u3400-\u9fff]{1,79}|\b[A-Z]?\d{3,5}\b")
-_HAN_RUN = re.compile(f"[{HAN}]+")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{2,}")
 _HEX = re.compile(r"x?(?=.*\d)[0-9a-f]{6,}")
 _stemming = threading.Lock()
@@ -32,9 +30,7 @@ _stemmer = Stemmer.Stemmer("english", 0)
 
 def fold(text: str) -> str:
     """Make full-width forms plain, and Traditional characters Simplified."""
-    if text.isascii():
-        return text
-    return _HAN_RUN.sub(lambda run: simplified(run[0]), unicodedata.normalize("NFKC", text))
+    return simplified(unicodedata.normalize("NFKC", text))
 
 
 def words(folded: str) -> Counter[str]:
@@ -42,7 +38,7 @@ def words(folded: str) -> Counter[str]:
     found = [word for token in _LATIN.findall(folded) for word in forms(token)]
     if not folded.isascii():
         found += [
-            word for run in _HAN_RUN.findall(folded) for word in cut(run) if word not in STOP_WORDS
+            word for run in HAN_RUN.findall(folded) for word in cut(run) if word not in STOP_WORDS
         ]
     return Counter(found)
 
@@ -50,7 +46,7 @@ def words(folded: str) -> Counter[str]:
 def spellings(folded: str) -> dict[str, str]:
     """Map searched words back to what the writer typed, leaving out mere parts of identifiers."""
     typed = {forms(token)[0]: token for token in _LATIN.findall(folded) if forms(token)}
-    for run in _HAN_RUN.findall(folded):
+    for run in HAN_RUN.findall(folded):
         typed |= {word: word for word in cut(run) if len(word) > 1 and word not in STOP_WORDS}
     return typed
 

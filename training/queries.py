@@ -53,13 +53,11 @@ def replay_tracker(data: Path, name: str) -> list[Query]:
         repository = index.store.repository_for_import(f"training/{name}")
         threads = msgspec.convert(judge.blind(rows), list[Thread])
         for thread in arrivals(index.store, repository, threads, only=grades):
-            if candidates := index.candidates(repository.id, thread):
-                given = grades[thread.number]
-                found = np.array([given.get(number, missing) for number in candidates.numbers])
+            if candidates := index.candidates(repository.id, index.query(repository.id, thread)):
+                given, numbers = grades[thread.number], [int(r.key) for r in candidates.refs]
+                found = np.array([given.get(number, missing) for number in numbers])
                 repeat, test = SAME in given.values(), thread.number in tests
                 queries.append(
-                    Query(
-                        thread.number, candidates.numbers, candidates.signals, found, repeat, test
-                    )
+                    Query(thread.number, numbers, candidates.signals, found, repeat, test)
                 )
     return queries

@@ -43,7 +43,7 @@ def held_out(trackers: Trackers, without: Sequence[str] = ()) -> dict[str, Ranke
 
 def firsts(ranker: Ranker, queries: Sequence[Query]) -> np.ndarray:
     """Return, for each test query: the first match's confidence, its grade, and if it repeats."""
-    best = [(query, ranker.judge(query.signals)[0]) for query in queries if query.test]
+    best = [(query, ranker.rank(query.signals)[0]) for query in queries if query.test]
     return np.array([(stated, query.grades[at], query.repeat) for query, (at, stated, _) in best])
 
 

@@ -152,6 +152,7 @@ def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> lis
         number=issue.number,
         opened_at=issue.created_at if opened and not moved_here else None,
         moved_here=moved_here,
+        edited=(event, payload.action) == ("issues", "edited"),
         comment_id=payload.comment.id if payload.comment and payload.action == "created" else None,
     )
     return [issue_task(change, delivery)]

@@ -15,15 +15,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.action_log import ADVICE
 from bot.assistant import Assistant
-from bot.first_reply import version_of
-from bot.posting import own_comments
 from corpus.errors import RetryLater, WenguError
 from corpus.github import RateLimited, Tracker, Unavailable
 from corpus.store import Store
 from corpus.sync import PAGE_SIZE, reconcile, sync, upsert_repository
-from corpus.thread import Thread
 from webhooks.github import ISSUE_EVENTS, Payload, tasks_for
 from webhooks.jobs.payloads import IssueEvent
 
@@ -35,8 +31,6 @@ SCHEDULED_EVENTS = ("schedule", "workflow_dispatch")
 SCHEDULED_PAGES = 30
 EVENT_PAGES = 6
 RECONCILE_REQUESTS = 50
-# A later edit cannot be told from one that follows a maintainer's deleting the advice.
-SECOND_THOUGHTS = timedelta(hours=1)
 TRIES = 5
 LONGEST_WAIT = timedelta(minutes=2)
 
@@ -44,12 +38,11 @@ log = logging.getLogger(__name__)
 
 
 class Run(Struct, frozen=True):
-    """What started a run. `news` is None unless it was an issue."""
+    """What started a run. `change` is None unless it was an issue."""
 
     event: str
     repository_name: str
     change: IssueEvent | None = None
-    edited: bool = False
 
 
 def read_run(environment: Mapping[str, str]) -> Run:
@@ -70,7 +63,7 @@ def read_run(environment: Mapping[str, str]) -> Run:
         raise WenguError(f"{path} holds no GitHub event ({error}); check the runner.") from error
     change = (task.payload for task in tasks_for(event, payload, "", datetime.now(UTC)))
     about = next((one for one in change if isinstance(one, IssueEvent)), None)
-    return Run(event, name, about, edited=(event, payload.action) == ("issues", "edited"))
+    return Run(event, name, about)
 
 
 def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
@@ -93,24 +86,14 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
     return complete
 
 
-def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent, *, edited: bool) -> None:
+def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent) -> None:
     """Catch up, and attend to an issue as the server would."""
-    store = assistant.store
-    repository = upsert_repository(
-        store, replace(tracker.repository(), installed_at=assistant.clock())
+    upsert_repository(
+        assistant.store, replace(tracker.repository(), installed_at=assistant.clock())
     )
-    complete = _catch_up(store, tracker)
-    if not (visit := assistant.visit(tracker, change.number)):
-        return
-    thread = visit.thread
-    advised = ADVICE in own_comments(thread, tracker.login)
-    if change.opened_at or (edited and advised):
-        # Either shows that Wengu was there when the issue was opened.
-        since = min(repository.installed_at or thread.created_at, thread.created_at)
-        store.save_repository(replace(repository, installed_at=since))
-    elif not (edited and _is_fresh(thread, assistant.clock())):
-        visit.poster.skip(ADVICE, "its opening was another run's to answer", version_of(thread))
-    assistant.attend(tracker, change.number, comment_id=change.comment_id, complete=complete)
+    complete = _catch_up(assistant.store, tracker)
+    number, comment_id = change.number, change.comment_id
+    assistant.attend(tracker, number, change.occasion, comment_id=comment_id, complete=complete)
 
 
 def with_retries(work: Callable[[], T]) -> T:
@@ -140,7 +123,3 @@ def _catch_up(store: Store, tracker: Tracker) -> bool:
         return within_reach and sync(store, tracker, budget=4 * EVENT_PAGES).complete
     except RateLimited:
         return False  # A sync stops while there is still enough left to answer with.
-
-
-def _is_fresh(thread: Thread, now: datetime) -> bool:
-    return now - thread.created_at < SECOND_THOUGHTS

@@ -11,10 +11,13 @@ import platformdirs
 
 from corpus.errors import WenguError
 from wengu.admin.saved_app import saved_variables
+from wengu.terminal import progress
 
 # Every command imports this module, and some need neither the database nor the index.
 if TYPE_CHECKING:
+    from corpus.github import Tracker
     from corpus.store import Store
+    from corpus.sync import Synced
     from corpus.thread import Repository
     from index.search import SearchIndex
 
@@ -87,3 +90,23 @@ def stored_repository(store: "Store", name: str | None) -> "Repository":
         names = ", ".join(repository.name for repository in stored)
         raise WenguError(f"Several repositories are stored; choose one with --repo ({names}).")
     return stored[0]
+
+
+def mirror(store: "Store", tracker: "Tracker", *, afresh: bool = False) -> "Synced":
+    """Sync with a progress bar. `afresh` reads every issue again and drops those that are gone."""
+    from corpus.sync import reconcile, start_over, sync
+
+    if afresh and store.repository(repository_id := tracker.repository().id):
+        start_over(store, repository_id)
+    with progress("Reading issues") as report:
+        synced = sync(store, tracker, progress=report)
+    if afresh:
+        reconcile(store, tracker)
+    return synced
+
+
+def mirror_and_index(store: "Store", tracker: "Tracker") -> "Synced":
+    synced = mirror(store, tracker)
+    with progress("Indexing") as report:
+        open_index(store).catch_up(synced.repository.id, report)
+    return synced

@@ -6,7 +6,9 @@ from collections.abc import Container, Sequence
 
 from corpus.reading import Reading, Request
 from corpus.reading.purpose import is_task
-from corpus.text.prose import HAN, HTML_COMMENT, IMAGE, line_key, prose
+from corpus.text.chinese import HAN, simplified_characters
+from corpus.text.fences import has_code_block
+from corpus.text.prose import HTML_COMMENT, IMAGE, line_key, prose
 from corpus.thread import Thread
 from corpus.traces import Trace
 
@@ -17,7 +19,7 @@ IN_ORDER: tuple[Request, ...] = ("text", "trace", "version", "reproduction")
 
 _FAILURE = re.compile(
     r"\b(?:errors?|exceptions?|crash(?:e[sd]|ing)?|panic(?:s|ked)?|segfaults?|traceback)\b"
-    r"|报错|報錯|出错|出錯|崩溃|崩潰|闪退",
+    r"|报错|出错|崩溃|闪退",
     re.I,
 )
 _NO_FAILURE = re.compile(
@@ -26,7 +28,7 @@ _NO_FAILURE = re.compile(
     re.I,
 )
 _PASTE = re.compile(
-    r"```|~~~|^(?: {4}|\t)\S|\.(?:log|txt|zip)\)|gist\.|pastebin"
+    r"^(?: {4}|\t)\S|\.(?:log|txt|zip)\)|gist\.|pastebin"
     r"|(?:error|says|报错|错误|提示|如下|信息)[ 是为]?[:：,，]?\s*[:：\"“`]\s*\S{3}",
     re.I | re.M,
 )
@@ -38,7 +40,7 @@ _VERSION = re.compile(
     re.I,
 )
 _STEPS = re.compile(
-    r"```|~~~|`[^`\n]+ [^`\n]+`|^\s{0,8}(?:1[.、)]|[$>] |import |from \S+ import )"
+    r"`[^`\n]+ [^`\n]+`|^\s{0,8}(?:1[.、)]|[$>] |import |from \S+ import )"
     r"|https?://|\s--?[a-z]"
     r"|\b(?:python\d?|sh|bash|npm|cargo|docker|pip\d?) \S|\.(?:sh|zip)\b"
     r"|repro|steps|复现|重现|步骤",
@@ -56,25 +58,26 @@ def missing(
     whole = "\n".join((thread.title, thread.body, *later))
     if len(whole) > LONGEST_READ:
         return ()
-    lines = re.sub(HTML_COMMENT, "", whole).splitlines()
-    written = "\n".join(
-        line for line in lines if "```" in line or line_key(line) not in boilerplate
-    )
-    written, pictures = IMAGE.subn("", written)
+    whole = re.sub(HTML_COMMENT, "", whole)
+    own = (line for line in whole.splitlines() if line_key(line) not in boilerplate)
+    written, pictures = IMAGE.subn("", simplified_characters("\n".join(own)))
+    fenced = has_code_block(whole)
+    shows_output = fenced or _PASTE.search(written)
 
-    failed = _FAILURE.search(_NO_FAILURE.sub("", f"{thread.title}\n{prose(written)}"))
+    said = simplified_characters(f"{thread.title}\n{prose(whole, boilerplate)}")
+    failed = _FAILURE.search(_NO_FAILURE.sub("", said))
     # English in the middle of Chinese was copied from the screen.
-    pasted = _PASTE.search(written) or (re.search(f"[{HAN}]", written) and _ENGLISH.search(written))
+    pasted = shows_output or (re.search(f"[{HAN}]", written) and _ENGLISH.search(written))
     unshown = bool(failed) and not traces and not pasted
     absent = {
         "text": unshown and pictures > 0,
         "trace": unshown and not pictures,
         # A picture may hold either of these, and Wengu cannot see it.
         "version": not pictures and not _VERSION.search(written),
-        "reproduction": not pictures and not _STEPS.search(written),
+        "reproduction": not (pictures or fenced or _STEPS.search(written)),
     }
     if traces and not any(trace.frames for trace in traces):
-        absent["trace"] = not pictures and not _PASTE.search(written)
+        absent["trace"] = not pictures and not shows_output
     # A long report may well describe its error in words, so only a bare one plainly lacks it.
     needed = {"text", *_usual(alike), *(["trace"] if unshown and len(written) < BARE else [])}
     return tuple(kind for kind in IN_ORDER if absent[kind] and kind in needed)[:MOST_REQUESTS]

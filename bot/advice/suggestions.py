@@ -1,13 +1,12 @@
 """Turn matches into threads to show: one for each group of duplicates, led by its answer."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
-from functools import cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from corpus.reading import Answer, Reading, cited_numbers, read_thread
-from corpus.thread import Change, Thread
+from corpus.reading import Answer, Reading, cited_numbers
+from corpus.thread import Change, Repository, Thread
 from index.match import Match
 
 LONGEST_CHAIN = 8
@@ -15,12 +14,24 @@ LONGEST_CHAIN = 8
 SOLVED_BONUS = 1.05
 
 
-class Suggestion(Struct, frozen=True, kw_only=True):
-    """A thread to show. `match` is the best of its group, and may be one that leads to it."""
+class ReadThread(NamedTuple):
+    thread: Thread
+    reading: Reading
 
+
+# Given issue numbers, returns those of the threads that exist and may be shown.
+Load = Callable[..., dict[int, ReadThread]]
+Keep = Callable[[ReadThread], bool]
+
+
+class Suggestion(Struct, frozen=True, kw_only=True):
+    """The `thread` to show for a `group` of duplicates, of which `matched` was the best `match`."""
+
+    repository: Repository
     thread: Thread
     reading: Reading
     match: Match
+    matched: Thread
     group: frozenset[int]
 
     @property
@@ -40,38 +51,39 @@ class Suggestion(Struct, frozen=True, kw_only=True):
         """Return the merged change that fixed it."""
         return self.thread.closing_change if self.reading.outcome == "solved" else None
 
-    @property
-    def fixed_at(self) -> datetime | None:
-        return (self.change.merged_at or self.thread.closed_at) if self.change else None
-
 
 def suggest(
-    matches: Sequence[Match],
-    find: Callable[[int], Thread | None],
-    repository_name: str | None = None,
+    repository: Repository, matches: Sequence[Match], load: Load, keep: Keep | None = None
 ) -> list[Suggestion]:
-    """Group the matches, best first. `find` returns a thread only if it may be named."""
-    threads = {match.thread.number: match.thread for match in matches}
+    """Group the matches, best first. Each group is led by its best thread that passes `keep`."""
+    loaded = load(*(int(match.ref.key) for match in matches))
 
-    @cache
     def reading(number: int) -> Reading | None:
-        if thread := threads.get(number) or find(number):
-            threads[number] = thread
-            return read_thread(thread, repository_name=repository_name)
-        return None
+        loaded.update({} if number in loaded else load(number))
+        return loaded[number].reading if number in loaded else None
 
     groups: list[tuple[Match, dict[int, Reading]]] = []
     for match in matches:
-        chain = _chain(match.thread.number, reading)
+        chain = _chain(int(match.ref.key), reading)
         if joined := [group for group in groups if group[1].keys() & chain.keys()]:
             for _, members in joined[1:]:
                 chain |= members
             joined[0][1].update(chain)
             groups = [group for group in groups if group not in joined[1:]]
-        else:
+        elif chain:
             groups.append((match, chain))
 
-    suggestions = [_led(match, members, threads) for match, members in groups]
+    suggestions = [
+        Suggestion(
+            repository=repository,
+            **max(kept, key=_worth)._asdict(),
+            match=match,
+            matched=loaded[int(match.ref.key)].thread,
+            group=frozenset(members),
+        )
+        for match, members in groups
+        if (kept := list(filter(keep, map(loaded.__getitem__, members))))
+    ]
     return sorted(suggestions, key=lambda suggestion: -suggestion.rank_score)
 
 
@@ -96,21 +108,15 @@ def _leads_on(reading: Reading) -> bool:
     return bool(_answers(reading) or reading.duplicate_of) or reading.outcome == "solved"
 
 
-def _led(match: Match, members: dict[int, Reading], threads: dict[int, Thread]) -> Suggestion:
-    def worth(number: int) -> tuple[bool, ...]:
-        reading = members[number]
-        answers = _own_answers(reading)
-        return (
-            any(answer.confirmed for answer in answers),
-            bool(answers or threads[number].closing_change),
-            reading.outcome == "solved",
-            reading.outcome != "duplicate",
-            not reading.duplicate_of,
-        )
-
-    leader = max(members, key=worth)
-    return Suggestion(
-        thread=threads[leader], reading=members[leader], match=match, group=frozenset(members)
+def _worth(member: ReadThread) -> tuple[bool, ...]:
+    thread, reading = member
+    answers = _own_answers(reading)
+    return (
+        any(answer.confirmed for answer in answers),
+        bool(answers or thread.closing_change),
+        reading.outcome == "solved",
+        reading.outcome != "duplicate",
+        not reading.duplicate_of,
     )
 
 

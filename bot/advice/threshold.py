@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bot.action_log import AdviceRecord, advice_record
+from bot.action_log import Action, posted_advice
 from bot.settings.schema import Settings
 from bot.stats import confirmed
 from corpus.store import Store
@@ -18,19 +18,19 @@ STEADINESS = 3.0
 
 
 def current_threshold(store: Store, repository_id: int, settings: Settings) -> float:
-    return settings.min_confidence or store.note(repository_id, "bar", float) or LIKELY
+    return settings.min_confidence or store.note(repository_id, "threshold", float) or LIKELY
 
 
 def adapt_threshold(store: Store, repository: Repository) -> None:
     """Work the bar out again from the votes and duplicate marks that the store holds."""
-    suggesting = [one for one in advice_record(store, repository.id) if one.confidence]
+    suggesting = [one for one in posted_advice(store, repository.id) if one.detail.confidence]
     latest = sorted(suggesting, key=lambda record: record.number)[-LATEST_COMMENTS:]
     verdicts = [
-        (record.confidence, right)
+        (record.detail.confidence, right)
         for record in latest
-        if record.confidence and (right := _verdict(store, repository, record)) is not None
+        if record.detail.confidence and (right := _verdict(store, repository, record)) is not None
     ]
-    store.set_note(repository.id, "bar", fitted_threshold(verdicts))
+    store.set_note(repository.id, "threshold", fitted_threshold(verdicts))
 
 
 def fitted_threshold(verdicts: Sequence[tuple[float, bool]]) -> float:
@@ -47,11 +47,11 @@ def fitted_threshold(verdicts: Sequence[tuple[float, bool]]) -> float:
     return round(min(max(_shifted(LIKELY, -low), LOWEST), HIGHEST), 3)
 
 
-def _verdict(store: Store, repository: Repository, record: AdviceRecord) -> bool | None:
+def _verdict(store: Store, repository: Repository, record: Action) -> bool | None:
     if confirmed(store, repository, record):
         return True
-    if record.upvotes != record.downvotes:
-        return record.upvotes > record.downvotes
+    if record.detail.upvotes != record.detail.downvotes:
+        return record.detail.upvotes > record.detail.downvotes
     thread = store.thread(repository.id, record.number)
     # Marked as a duplicate, but of none of the threads suggested.
     return False if thread and thread.duplicate_of else None

@@ -4,12 +4,13 @@ import re
 
 from bot.diagnoses.catalogue import known_errors
 from bot.diagnoses.diagnosis import Diagnosis
+from corpus.text.chinese import simplified_characters
 
 # Far narrower than a reply's wordings: in a report, "because" and "worked" mostly tell the story.
 _EXPLAINED = re.compile(
-    r"(?:解决|解決)(?:办法|方法|方案)(?:[:：是]|如下)|(?:问题|错误|报错)?原因(?:[:：]|是(?!什么|啥))"
+    r"解决(?:办法|方法|方案)(?:[:：是]|如下)|(?:问题|错误|报错)?原因(?:[:：]|是(?!什么|啥))"
     r"|(?:发现|原来)是|(?:检查|排查|调试)后?发现"
-    r"|(?<![没未])(?:成功|已经?|[后後即就]可?以?)(?:解决|解決)(?![不吗么])"
+    r"|(?<![没未])(?:成功|已经?|[后即就]可?以?)解决(?![不吗么])"
     r"|[就才](?:好|行|可以|正常)了|(?:改为|改成|换成|降级?到)[^，,。\n]{1,40}(?:即可|就可以)"
     r"|\b(?:the|root) (?:reason|cause) (?:is|was)\b"
     r"|\b(?:found|turns out) (?:that )?it(?:'s| is| was)"
@@ -18,7 +19,7 @@ _EXPLAINED = re.compile(
     r"|^\W{0,2}(?:解决|solved|fixed|solution|workaround)[:：\]】]|可以(?:安装|降级|回退)[^，,]{0,20}版本"
 )
 _DOUBTED = re.compile(
-    r"[?？吗嗎]|请问|什么|是否|没有?用|无效|依然|仍然|还是|\b(?:not|still|what|why|how)\b|n't"
+    r"[?？吗]|请问|什么|是否|没有?用|无效|依然|仍然|还是|\b(?:not|still|what|why|how)\b|n't"
 )
 _SENTENCE = re.compile(r"[^。！!?？\n]+[?？]?")
 
@@ -26,7 +27,7 @@ _SENTENCE = re.compile(r"[^。！!?？\n]+[?？]?")
 def reporter_knows(diagnosis: Diagnosis, words: str) -> bool:
     """Tell whether the reporter's own `words` give a cause or a fix, or name this very one."""
     error = diagnosis.trace.error.lower()
-    words = words.lower()
+    words = simplified_characters(words.lower())
     phrases = (phrase.lower() for phrase in known_errors()[diagnosis.id].unless_told)
     # Quoting the error is not understanding it.
     if any(phrase in words and phrase not in error for phrase in phrases):

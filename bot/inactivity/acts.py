@@ -9,14 +9,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from bot.action_log import Action, record
-from bot.advice.advise import advise, reply_language
+from bot.advice.advise import advise
 from bot.inactivity import messages
 from bot.inactivity.countdown import Countdown, note_kind, warning_kind, was_warned
 from bot.inactivity.decision import Decision, decide
 from bot.inactivity.labels import has_label
 from bot.visit import Visit
 from corpus.reading import human_comments, read_thread
-from corpus.text.prose import Language, language
+from corpus.text.prose import Language, language, prose
 from corpus.thread import Thread
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,9 @@ def follow_up(visit: Visit) -> None:
     if not was_warned(visit.thread):
         return
     settings, now = visit.settings().inactive, visit.poster.clock()
-    decision = decide(visit.thread, settings, now, login=visit.tracker.login)
+    decision = decide(
+        visit.thread, settings, now, login=visit.tracker.login, reading=visit.reading()
+    )
     if decision.act in ("cancel", "reopen"):
         carry_out(visit, decision)
 
@@ -65,6 +67,7 @@ def _warn(visit: Visit, decision: Decision) -> Action:
     settings = visit.settings().inactive
     text = messages.warning(
         visit.thread,
+        visit.reading().awaited,
         decision.turn,
         settings,
         _language(visit),
@@ -77,12 +80,11 @@ def _warn(visit: Visit, decision: Decision) -> Action:
 
 
 def _solved_alike(visit: Visit) -> Thread | None:
-    index, settings = visit.index, visit.settings()
-    advice = visit.checked(
-        lambda: advise(index, visit.repository, visit.thread, settings, asked=True),
-        lambda advice: [advice],
+    thread, settings = visit.thread, visit.settings()
+    reply = visit.checked(
+        lambda: advise(visit.index, visit.repository, thread, settings, asked=True)
     )
-    return next((one.thread for one in advice.likely if one.reading.outcome == "solved"), None)
+    return next((card.thread for card in reply.likely if card.outcome == "solved"), None)
 
 
 def _close_reason(visit: Visit, decision: Decision) -> Literal["completed", "not_planned"]:
@@ -114,7 +116,7 @@ def _unlabel(visit: Visit) -> None:
 
 def _language(visit: Visit) -> Language:
     thread, boilerplate = visit.thread, visit.index.boilerplate(visit.repository.id)
-    return reply_language(visit.settings(), language(thread.title, thread.body, boilerplate))
+    return visit.settings().reply_language(language(thread.title, prose(thread.body, boilerplate)))
 
 
 def _record(visit: Visit, decision: Decision) -> None:

@@ -126,7 +126,7 @@ class Countdown(Struct, frozen=True):
         return [comment for comment in marked if self.login in (None, comment.author)]
 
     def _is_own(self, event: Event) -> bool:
-        return event.actor == self.login if self.login else event.by_bot
+        return event.actor == self.login if self.login else event.automatic
 
     def _is_removal(self, event: Event) -> bool:
         return event.kind == "unlabeled" and concerns(event, self.settings.stale_issue_label)
@@ -135,4 +135,4 @@ class Countdown(Struct, frozen=True):
         if event.kind in ("reopened", "transferred", "duplicated") or self._is_removal(event):
             return True
         ours = self._is_own(event) and concerns(event, self.settings.stale_issue_label)
-        return not (event.by_bot or ours)
+        return not (event.automatic or ours)

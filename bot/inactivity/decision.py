@@ -10,7 +10,7 @@ from bot.inactivity.countdown import CROSSING, Countdown, Notice
 from bot.inactivity.exemptions import exemption
 from bot.inactivity.turn import waiting_since, whose_turn
 from bot.settings.schema import Inactive
-from corpus.reading import Turn, human_comments, read_thread
+from corpus.reading import Reading, Turn, human_comments, read_thread
 from corpus.thread import Thread
 
 # `label` finishes a warning and `note` a close; `cancel` takes the label off.
@@ -45,6 +45,7 @@ def decide(
     *,
     login: str | None = None,
     duplicated_at: datetime | None = None,
+    reading: Reading | None = None,
 ) -> Decision:
     """Decide as if closing were switched on, and with no regard to the daily cap.
 
@@ -53,7 +54,7 @@ def decide(
     """
     countdown = Countdown(thread, settings, login, duplicated_at)
     if thread.state == "open":
-        turn = whose_turn(thread, read_thread(thread), settings)
+        turn = whose_turn(thread, reading or read_thread(thread), settings)
         act, reason = _while_open(countdown, turn, now)
     else:
         turn = None

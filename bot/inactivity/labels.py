@@ -27,4 +27,4 @@ def labelling(thread: Thread, label: str) -> Event | None:
 
 def by_maintainer(event: Event, thread: Thread) -> bool:
     """Only triagers can label, but an issue form does it in the reporter's name."""
-    return not event.by_bot and event.actor != thread.author
+    return not event.automatic and event.actor != thread.author

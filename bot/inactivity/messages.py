@@ -8,11 +8,12 @@ from bot.render.wording import say
 from bot.settings.schema import Inactive, in_language
 from corpus.reading import Turn, read_thread
 from corpus.text.prose import Language
-from corpus.thread import Thread
+from corpus.thread import Comment, Thread
 
 
 def warning(
     thread: Thread,
+    awaited: Comment | None,
     turn: Turn | None,
     settings: Inactive,
     language: Language,
@@ -25,7 +26,7 @@ def warning(
     ending = "stale-deadline" if settings.days_before_close > 0 else "stale-no-deadline"
     sentences = (
         say(language, "stale-silent", days=_days(silent_days, language)),
-        _awaited(thread, turn, language, links),
+        _awaited(thread, awaited, turn, language, links),
         say(language, ending, days=_days(settings.days_before_close, language)),
     )
     text = in_language(settings.stale_issue_message, language)
@@ -43,10 +44,12 @@ def closing_note(reason: str, settings: Inactive, language: Language) -> str:
     return in_language(settings.close_issue_message, language) or built_in
 
 
-def _awaited(thread: Thread, turn: Turn | None, language: Language, links: Links) -> str:
+def _awaited(
+    thread: Thread, awaited: Comment | None, turn: Turn | None, language: Language, links: Links
+) -> str:
     if turn != "reporter":
         return say(language, "stale-answered") if turn == "nobody" else ""
-    if not (awaited := read_thread(thread).awaited):
+    if not awaited:
         return say(language, "stale-information")
     # What was asked for earlier in the thread may have been given since.
     asked = sorted(read_thread(replace(thread, comments=(awaited,))).requests)

@@ -1,18 +1,17 @@
-"""Decide for a whole stored tracker, with no request and no model."""
+"""Decide for a whole tracker, with no request."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, timedelta
 
-import sqlalchemy as sa
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.inactivity.countdown import MARKER, Countdown
 from bot.inactivity.decision import Decision, decide
 from bot.settings.schema import Inactive
-from corpus.reading import cited_numbers, human_comments, read_thread
+from corpus.derived import readings
+from corpus.reading import Reading, cited_numbers, human_comments
 from corpus.store import Store
-from corpus.tables import threads
 from corpus.thread import Repository, Thread
 
 # Putting right what Wengu began is never held back.
@@ -37,22 +36,34 @@ class Plan(Struct, frozen=True):
         return [deferred(one) if one.number in excess else one for one in self.decisions]
 
 
+def stored_plan(
+    store: Store, repository: Repository, settings: Inactive, now: datetime, login: str | None
+) -> Plan:
+    """Plan from the stored threads that can matter: the open, the warned and the newest."""
+    newest = store.numbers(repository.id)[-NEWEST:]
+    numbers = sorted({*newest, *store.numbers(repository.id, open_or_holding=MARKER)})
+    threads = list(store.threads(repository.id, numbers))
+    return plan(
+        threads, readings(store, repository, threads), repository.name, settings, now, login
+    )
+
+
 def plan(
-    store: Store,
-    repository: Repository,
+    threads: Collection[Thread],
+    read: Mapping[int, Reading],
+    repository_name: str,
     settings: Inactive,
     now: datetime,
-    *,
     login: str | None = None,
 ) -> Plan:
     """Decide on each open issue, and on each that Wengu closed and has yet to finish with."""
-    newest = store.threads(repository.id, store.numbers(repository.id)[-NEWEST:])
+    newest = sorted(threads, key=lambda thread: thread.number)[-NEWEST:]
     horizon = now - timedelta(days=settings.days_before_stale + max(settings.days_before_close, 0))
-    duplicated = _duplicated(newest, repository.name, horizon)
+    duplicated = _duplicated(newest, read, repository_name, horizon)
     decisions, spent = [], set()
-    for thread in store.threads(repository.id, _open_or_warned(store, repository.id)):
-        duplicated_at = duplicated.get(thread.number)
-        decision = decide(thread, settings, now, login=login, duplicated_at=duplicated_at)
+    for thread in threads:
+        at, reading = duplicated.get(thread.number), read[thread.number]
+        decision = decide(thread, settings, now, login=login, duplicated_at=at, reading=reading)
         if decision.act or thread.state == "open":
             decisions.append(decision)
         if Countdown(thread, settings, login).acted_on(now):
@@ -71,7 +82,7 @@ def _urgency(decision: Decision) -> tuple[int, datetime]:
 
 
 def _duplicated(
-    copies: Iterable[Thread], repository_name: str, horizon: datetime
+    copies: Iterable[Thread], read: Mapping[int, Reading], repository_name: str, horizon: datetime
 ) -> dict[int, datetime]:
     """Return when each issue last gained a duplicate, of which words alone leave it no event."""
     gained: dict[int, datetime] = {}
@@ -80,14 +91,7 @@ def _duplicated(
         cited = {n: c.created_at for c in recent for n in cited_numbers(c.body, repository_name)}
         marked_at = copy.closed_at or copy.created_at
         if cited or (copy.duplicate_of and marked_at > horizon):
-            for number in read_thread(copy, repository_name=repository_name).duplicate_of:
+            for number in read[copy.number].duplicate_of:
                 at = cited.get(number, marked_at)
                 gained[number] = max(at, gained.get(number, at))
     return gained
-
-
-def _open_or_warned(store: Store, repository_id: int) -> list[int]:
-    wanted = (threads.c.state == "open") | threads.c.document.contains(MARKER)
-    query = sa.select(threads.c.number).filter_by(repository_id=repository_id).where(wanted)
-    with store.reading() as connection:
-        return sorted(connection.scalars(query))

@@ -1,7 +1,7 @@
 """Go through a plan, reading each issue again just before acting on it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,17 +9,30 @@ from bot.assistant import Assistant
 from bot.inactivity.acts import carry_out
 from bot.inactivity.countdown import Countdown
 from bot.inactivity.decision import Decision, decide
-from bot.inactivity.plan import CAP_REACHED, CAPPED, Plan, deferred, plan
+from bot.inactivity.plan import CAP_REACHED, CAPPED, Plan, deferred, stored_plan
 from bot.settings.schema import Settings
 from corpus.errors import RetryLater
 from corpus.github import SETTINGS_PATH, GitHubError, RateLimited, Tracker
 from corpus.thread import Repository
 
 
-def why_only_report(assistant: Assistant, settings: Settings) -> str | None:
+def run(
+    assistant: Assistant, tracker: Tracker, repository: Repository, trial: Settings | None = None
+) -> tuple[Iterable[Decision], str | None]:
+    """Sweep a synced repository, or return what a sweep would do and why nothing is done.
+
+    With `trial`, those settings are tried out instead of the repository's own.
+    """
+    settings = trial or assistant.settings(tracker, repository)
+    planned = stored_plan(
+        assistant.store, repository, settings.inactive, assistant.clock(), tracker.login
+    )
     if not settings.inactive.close:
-        return f"to switch closing on, add the line `inactive: {{close: true}}` to {SETTINGS_PATH}"
-    return "this is a dry run" if assistant.dry_run or settings.dry_run else None
+        switch = f"add the line `inactive: {{close: true}}` to {SETTINGS_PATH}"
+        return planned.within_cap(), f"to switch closing on, {switch}"
+    if trial or assistant.dry_run or settings.dry_run:
+        return planned.within_cap(), "this is a dry run"
+    return _sweep(assistant, tracker, repository, planned), None
 
 
 def summary(decisions: Sequence[Decision]) -> str:
@@ -33,13 +46,10 @@ def summary(decisions: Sequence[Decision]) -> str:
     return f"{'; '.join(listed).capitalize()}."
 
 
-def sweep(assistant: Assistant, tracker: Tracker, repository: Repository) -> Iterator[Decision]:
-    """Yield what was done about each issue. Sync to the end first: the cap is counted in the store.
-
-    An issue that fails holds up no other. The first failure is raised after the last of them.
-    """
-    settings = assistant.settings(tracker, repository).inactive
-    planned = plan(assistant.store, repository, settings, assistant.clock(), login=tracker.login)
+def _sweep(
+    assistant: Assistant, tracker: Tracker, repository: Repository, planned: Plan
+) -> Iterator[Decision]:
+    """Yield what was done about each issue. The first failure is raised after the last of them."""
     if any(decision.act == "warn" for decision in planned.within_cap()):
         # A warning searches the index, and nothing slow may come between a read and its act.
         assistant.index.catch_up(repository.id)
@@ -70,8 +80,8 @@ def _act(
     if not visit:
         return replace(expected, act=None, turn=None, reason="it was deleted or transferred")
     thread, settings, now = visit.thread, visit.settings().inactive, assistant.clock()
-    duplicated_at = planned.duplicated.get(thread.number)
-    decision = decide(thread, settings, now, login=tracker.login, duplicated_at=duplicated_at)
+    at, reading = planned.duplicated.get(thread.number), visit.reading()
+    decision = decide(thread, settings, now, login=tracker.login, duplicated_at=at, reading=reading)
     if decision.act in CAPPED and len(spent) >= planned.cap:
         return deferred(decision)
     done = carry_out(visit, decision)

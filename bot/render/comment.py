@@ -1,16 +1,17 @@
-"""Write advice as a GitHub comment."""
+"""Lay a reply out as a GitHub comment. The poster adds the hidden marker."""
 
 import logging
 import re
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
-from bot.advice.advise import Advice
-from bot.advice.suggestions import Suggestion
-from bot.render import sandbox, wording
+from bot.render import sandbox
 from bot.render.links import Links
 from bot.render.markdown import code, escape, link, quote
+from bot.render.wording import say
+from bot.reply import Card, Quote, Reply
 from bot.settings.schema import Settings, in_language
-from corpus.reading import Answer
 from corpus.text.prose import Language
 
 # From someone with write access, whose token Wengu may be using, these words mark the issue.
@@ -19,88 +20,79 @@ _MARKING_WORDS = re.compile(r"(?<=duplicate)[ \t]+(?=of)", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
-def render(advice: Advice, links: Links, settings: Settings) -> str:
-    """Return the comment, without the hidden marker that the poster puts first."""
-    values = _values(advice, links)
-    if own := in_language(settings.template, advice.language):
+def render(reply: Reply, links: Links, settings: Settings) -> str:
+    """Return the comment for a new issue."""
+    values = _values(reply, links)
+    if own := in_language(settings.template, reply.language):
         try:
             if text := finish(sandbox.fill(own, values)):
                 return text
         except sandbox.BadTemplate as error:
             log.warning("%s: using the built-in comment, as %s.", links.repository_name, error)
-    return from_template(f"comment.{advice.language}.md", values)
+    return _from_template(f"comment.{reply.language}.md", values)
 
 
-def from_template(name: str, values: Mapping[str, object]) -> str:
-    return finish(sandbox.fill((wording.TEMPLATES / name).read_text(encoding="utf-8"), values))
+def render_similar(reply: Reply, links: Links) -> str:
+    """Return the answer to `/similar`."""
+    headings = {name: say(reply.language, name) for name in ("diagnosis", "likely", "related")}
+    values = _values(reply, links)
+    sections = [{"heading": headings[n], "threads": values[n]} for n in ("likely", "related")]
+    more = {"headings": headings, "sections": sections, "notice": escape(reply.notice or "")}
+    return _from_template("similar.md", values | more)
 
 
 def finish(text: str) -> str:
     return _MARKING_WORDS.sub("\u00a0", text)
 
 
-def thread_values(suggestion: Suggestion, links: Links, language: Language) -> dict[str, object]:
+def card_values(card: Card, links: Links, language: Language) -> dict[str, Any]:
     """Return what a template may say of one thread, all of it safe Markdown."""
-    thread = suggestion.thread
-    url = links.thread(thread.number)
-    cause, fix = suggestion.answers
+    number, url, change = card.thread.number, links.thread(card.thread.number), ""
+    if merged := card.change:
+        name = link(escape(merged.name), links.quiet(merged.url))
+        change = say(language, "merged", change=name, date=merged.merged_at.date())
     return {
-        "number": thread.number,
-        "title": escape(thread.title, 100),
+        "number": number,
+        "title": escape(card.thread.title, 100),
         "url": url,
-        "link": link(escape(f"#{thread.number} {thread.title}", 100), url),
-        "icon": wording.icon(suggestion),
-        "state": wording.state(suggestion, language),
-        "why": escape(wording.why(suggestion, language)),
-        "cause": _quotation(cause, thread.number, links, language),
-        "fix": _quotation(fix, thread.number, links, language),
-        "change": _change(suggestion, links, language),
+        "link": link(escape(f"#{number} {card.thread.title}", 100), url),
+        "icon": card.icon,
+        "state": card.status,
+        "why": escape(card.why),
+        "cause": _quotation(card.cause, number, links),
+        "fix": _quotation(card.fix, number, links),
+        "change": change,
     }
 
 
-def _values(advice: Advice, links: Links) -> dict[str, object]:
-    language, trace, diagnosis = advice.language, advice.trace, advice.diagnosis
-    likely = [thread_values(one, links, language) for one in advice.likely]
-    related = [thread_values(one, links, language) for one in advice.related]
-    # The cause and the fix come from one thread, so that they tell one story.
-    answered = [one for one in likely if one["fix"] or one["change"]]
-    source = next(iter(answered or [one for one in likely if one["cause"]]), {})
-    shown = advice.likely[likely.index(source)] if source else None
-    fixed_at = shown and shown.fixed_at
-    requests = (wording.say(language, f"ask-{request}") for request in advice.missing)
+def _from_template(name: str, values: Mapping[str, object]) -> str:
+    source = (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8")
+    return finish(sandbox.fill(source, values))
+
+
+def _values(reply: Reply, links: Links) -> dict[str, object]:
+    language, trace, diagnosis = reply.language, reply.trace, reply.diagnosis
+    quoted = card_values(reply.quoted, links, language) if reply.quoted else {}
+    change = reply.quoted and reply.quoted.change
     return {
         "error": code(trace.error) if trace else "",
         "frame": code(trace.frames[0], 80) if trace and trace.frames else "",
-        "known_answer": (advice.known_answer or "").strip(),
+        "known_answer": reply.known_answer or "",
         "diagnosis": diagnosis
         and {"cause": diagnosis.cause[language], "step": diagnosis.step[language]},
-        "cause": source.get("cause"),
-        "fix": source.get("fix"),
-        "change": source.get("change", ""),
-        "repeat": bool(fixed_at and fixed_at < advice.thread.created_at),
-        "likely": likely,
-        "related": related,
-        "missing": wording.say(language, "and").join(requests),
+        "cause": quoted.get("cause"),
+        "fix": quoted.get("fix"),
+        "change": quoted.get("change", ""),
+        "repeat": bool(change and change.merged_at < reply.thread.created_at),
+        "likely": [card_values(one, links, language) for one in reply.likely],
+        "related": [card_values(one, links, language) for one in reply.related],
+        "missing": say(language, "and").join(say(language, f"ask-{it}") for it in reply.missing),
     }
 
 
-def _quotation(
-    answer: Answer | None, number: int, links: Links, language: Language
-) -> dict[str, object] | None:
-    if not answer or not (quoted := quote(answer.text, links)):
+def _quotation(said: Quote | None, number: int, links: Links) -> dict[str, object] | None:
+    if not said or not (quoted := quote(said.text, links)):
         return None
-    url = links.comment(number, answer.comment_id)
-    credit = link(escape(wording.credit(answer, number, language)), url)
-    return {
-        "quote": f"{quoted}\n>\n> — {credit}",
-        "label": wording.answer_label(answer, language),
-        "confirmed": answer.confirmed,
-        "url": url,
-    }
-
-
-def _change(suggestion: Suggestion, links: Links, language: Language) -> str:
-    if not (change := suggestion.change) or not (fixed_at := suggestion.fixed_at):
-        return ""
-    name = link(escape(wording.change_name(change, language)), links.quiet(change.url))
-    return wording.say(language, "merged", change=name, date=fixed_at.date())
+    url = links.comment(number, said.comment_id)
+    credited = f"{quoted}\n>\n> — {link(escape(said.credit), url)}"
+    return {"quote": credited, "label": said.label, "confirmed": said.confirmed, "url": url}

@@ -41,8 +41,12 @@ def link(label: str, url: str) -> str:
 
 def quote(markdown: str, links: Links) -> str:
     """Return someone's Markdown as a block quotation: its words, links and code, and no more."""
-    text = "\n\n".join(_block(block, links) for block in blocks(markdown))
+    text = quoted_text(markdown, links)
     return "\n".join(f"> {line}" if line else ">" for line in text.split("\n")) if text else ""
+
+
+def quoted_text(markdown: str, links: Links) -> str:
+    return "\n\n".join(_block(block, links) for block in blocks(markdown))
 
 
 def _block(block: Block, links: Links) -> str:

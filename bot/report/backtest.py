@@ -5,19 +5,15 @@ from contextlib import AbstractContextManager
 from itertools import chain
 from statistics import fmean
 
-import sqlalchemy as sa
 from msgspec import Struct
 
-from bot.advice.advise import MOST_LIKELY, Advice, advise
-from bot.advice.suggestions import Suggestion
-from bot.replay import arrivals
+from bot.advice.compose import MOST_LIKELY
+from bot.replay import replay
+from bot.reply import Card, Reply
 from bot.settings.schema import Settings
-from bot.stats import Originals, lineage
-from corpus.store import Store
-from corpus.tables import entries
-from corpus.thread import Repository, Thread
+from corpus.reading.duplicates import Originals, lineage
+from corpus.thread import Thread
 from index.search import SearchIndex
-from index.tiers import tier
 
 # Opens a labelled progress bar, and gives its `(done, total)` callback.
 Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
@@ -34,15 +30,15 @@ class Case(Struct, frozen=True, kw_only=True):
     threads that they marked as the same problem.
     """
 
-    advice: Advice
+    advice: Reply
     latest: bool
     marked: bool
     confirmed: frozenset[int]
 
-    def named(self, threshold: float) -> list[Suggestion]:
+    def named(self, threshold: float) -> list[Card]:
         """Return the threads that would be shown as likely, were this the bar."""
         shown = (*self.advice.likely, *self.advice.related)
-        return [one for one in shown if tier(one.match, threshold) == "likely"][:MOST_LIKELY]
+        return [one for one in shown if one.confidence >= threshold][:MOST_LIKELY]
 
     def is_right(self, threshold: float) -> bool:
         return any(one.thread.number in self.confirmed for one in self.named(threshold))
@@ -63,7 +59,7 @@ class Score(Struct, frozen=True, kw_only=True):
 
 def backtest(
     scratch: SearchIndex,
-    repository: Repository,
+    name: str,
     threads: Sequence[Thread],
     originals: Originals,
     settings: Settings,
@@ -81,16 +77,14 @@ def backtest(
     ]
     sampled = {at for at in marked if at >= start}.union(marked[-MOST_DUPLICATES:])
     wanted = sampled.union(range(start, len(threads)))
-    arriving = arrivals(
-        scratch.store, repository, threads, only={threads[at].number for at in wanted}
-    )
-    cases: list[Case] = []
-    earliest = next(arriving)
+    only = {threads[at].number for at in wanted}
     with progress("Indexing") as advance:
-        scratch.catch_up(repository.id, advance)
+        replies = replay(scratch, name, threads, settings, only=only, progress=advance)
+        earliest = next(replies)
+    cases: list[Case] = []
     with progress("Replaying") as advance:
-        for thread in chain([earliest], arriving):
-            at, advice = place[thread.number], advise(scratch, repository, thread, settings)
+        for advice in chain([earliest], replies):
+            at = place[advice.thread.number]
             confirmed = _confirmed(advice, originals)
             cases.append(
                 Case(advice=advice, latest=at >= start, marked=at in sampled, confirmed=confirmed)
@@ -105,25 +99,12 @@ def score(cases: Sequence[Case], threshold: float) -> Score:
         threshold=threshold,
         spoke=len(spoken),
         right=sum(case.is_right(threshold) for case in spoken),
-        expected=fmean([case.named(threshold)[0].match.confidence for case in spoken] or [0]),
+        expected=fmean([case.named(threshold)[0].confidence for case in spoken] or [0]),
         caught=sum(case.is_right(threshold) for case in cases if case.marked),
     )
 
 
-def lend_vectors(store: Store, repository: Repository, scratch: Store) -> None:
-    """Copy a repository's entries into a scratch store, so that little is encoded again.
-
-    They go in as out of date. The indexer then makes each afresh from what was known at the time,
-    and keeps only its vector, and that only if the passage is the same.
-    """
-    stale = {"repository_id": scratch.repository_for_import(repository.name).id, "revision": 0}
-    query = sa.select(entries).filter_by(repository_id=repository.id)
-    with store.reading() as source, scratch.writing() as target:
-        for rows in source.execute(query).partitions(500):
-            scratch.upsert(target, entries, [row._asdict() | stale for row in rows])
-
-
-def _confirmed(advice: Advice, originals: Originals) -> frozenset[int]:
+def _confirmed(advice: Reply, originals: Originals) -> frozenset[int]:
     own = lineage(advice.thread.number, originals)
     shown = (one.thread.number for one in (*advice.likely, *advice.related))
     return frozenset(number for number in shown if own & lineage(number, originals))

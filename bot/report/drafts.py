@@ -6,11 +6,12 @@ from typing import Any
 
 import yaml
 
-from bot.render.comment import finish, thread_values
+from bot.advice.cards import card
+from bot.render.comment import card_values, finish
 from bot.render.links import Links
 from bot.render.markdown import code, escape, link
+from bot.render.wording import say
 from bot.report.problems import Problem
-from bot.report.words import say
 from bot.settings.loader import LARGEST_FILE
 from corpus.text.prose import Language
 
@@ -31,26 +32,29 @@ def answer(problem: Problem, links: Links, language: Language) -> str:
     parts = _from_thread(problem, links, language)
     if diagnosis := problem.diagnosis:
         cause, step = diagnosis.cause[language], diagnosis.step[language]
-        parts.append(f"{cause} *{say(language, 'from-the-error')}*\n{step}")
+        parts.append(f"{cause} *{say(language, 'report.from-the-error')}*\n{step}")
     return "\n\n".join(parts)
 
 
 def faq(problems: Sequence[Problem], links: Links, language: Language) -> str:
-    parts = [f"# {say(language, 'faq-title')}", f"<!-- {say(language, 'faq-note')} -->"]
+    parts = [
+        f"# {say(language, 'report.faq-title')}",
+        f"<!-- {say(language, 'report.faq-note')} -->",
+    ]
     for problem in problems:
         group = problem.group
         heading = code(group.trace.error)
         if group.frames:
-            heading += " " + say(language, "in", place=code(group.frames[0], 80))
+            heading += " " + say(language, "report.in", place=code(group.frames[0], 80))
         elif group.by_marks:
             heading = f"{escape(group.threads[0].title)} ({heading})"
         numbers = [thread.number for thread in group.threads[-MOST_LINKS:]]
         reports = ", ".join(link(f"#{number}", links.thread(number)) for number in numbers)
         parts += [
             f"## {heading}",
-            answer(problem, links, language) or f"*{say(language, 'no-answer')}*",
-            say(language, "see", thread=thread_values(problem.best, links, language)["link"]),
-            say(language, "reported", n=len(group.threads), issues=reports),
+            answer(problem, links, language) or f"*{say(language, 'report.no-answer')}*",
+            say(language, "report.see", thread=_values(problem, links, language)["link"]),
+            say(language, "report.reported", n=len(group.threads), issues=reports),
         ]
     return "\n\n".join(parts) + "\n"
 
@@ -61,26 +65,26 @@ def known_answers(problems: Sequence[Problem], links: Links, language: Language)
     for problem in problems:
         if not (pattern := problem.pattern):
             continue
-        thread = thread_values(problem.best, links, language)["link"]
+        thread = _values(problem, links, language)["link"]
         # A reply goes out unread, so it holds no guess. The comment adds the diagnosis by itself.
         proven = _from_thread(problem, links, language, confirmed_only=True)
-        parts = [say(language, "known", thread=thread), *proven]
+        parts = [say(language, "report.known", thread=thread), *proven]
         reply = finish("\n\n".join(parts))
         item = {"pattern": pattern.text, "reply": reply if len(reply) < LONGEST_REPLY else parts[0]}
         size = len(problem.group.threads)
-        note = say(language, "pattern-note", n=size, own=pattern.own, others=pattern.others)
+        note = say(language, "report.pattern-note", n=size, own=pattern.own, others=pattern.others)
         written = yaml.dump([item], Dumper=_Dumper, allow_unicode=True, width=LARGEST_FILE)
         entry = textwrap.indent(f"# {note}\n{written}", "  ")
         # Half of the settings file is left for what it already holds.
         if len(entries) + len(entry) < LARGEST_FILE / 2:
             entries += entry
-    return entries and f"# {say(language, 'answers-note')}\nknown-answers:\n{entries}"
+    return entries and f"# {say(language, 'report.answers-note')}\nknown-answers:\n{entries}"
 
 
 def _from_thread(
     problem: Problem, links: Links, language: Language, *, confirmed_only: bool = False
 ) -> list[str]:
-    values: dict[str, Any] = thread_values(problem.best, links, language)
+    values = _values(problem, links, language)
     quotations = filter(None, (values["cause"], values["fix"]))
     parts = [
         f"**{one['label']}**\n{one['quote']}"
@@ -88,3 +92,7 @@ def _from_thread(
         if one["confirmed"] or not confirmed_only
     ]
     return [*parts, values["change"]] if values["change"] else parts
+
+
+def _values(problem: Problem, links: Links, language: Language) -> dict[str, Any]:
+    return card_values(card(problem.best, language), links, language)

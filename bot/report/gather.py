@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from functools import cache
 
 from msgspec import Struct
 
 from bot.advice.threshold import current_threshold
-from bot.inactivity import Decision, decide, waiting_on_maintainers
+from bot.inactivity import Decision, waiting_on_maintainers
+from bot.inactivity.plan import plan
 from bot.render.links import Links
 from bot.report.backtest import THRESHOLDS, Case, Progress, Score, backtest, score
 from bot.report.groups import recurring
 from bot.report.problems import Problem, describe
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
-from corpus.reading import read_thread
+from corpus.reading import Reading, read_thread
 from corpus.text.prose import Language
 from corpus.thread import Thread
 from index.search import SearchIndex
@@ -32,6 +32,7 @@ class Report(Struct, frozen=True, kw_only=True):
     links: Links
     settings: Settings
     threads: dict[int, Thread]
+    readings: dict[int, Reading]
     boilerplate: frozenset[str]
     now: datetime
     language: Language
@@ -65,26 +66,23 @@ def gather(
         raise WenguError("There are no issues to report on; choose a tracker that has some.")
     if first is not None and first not in numbered:
         raise WenguError(f"There is no issue {first} to start from.")
+    name = links.repository_name
+    read = {thread.number: read_thread(thread, repository_name=name) for thread in ordered}
 
-    @cache
     def originals(number: int) -> tuple[int, ...]:
-        if not (thread := numbered.get(number)):
-            return ()
-        return read_thread(thread, repository_name=links.repository_name).duplicate_of
+        return read[number].duplicate_of if number in read else ()
 
-    repository = scratch.store.repository_for_import(links.repository_name)
-    cases = backtest(
-        scratch, repository, ordered, originals, settings, first=first, progress=progress
-    )
+    repository = scratch.store.repository_for_import(name)
+    cases = backtest(scratch, name, ordered, originals, settings, first=first, progress=progress)
     threshold = current_threshold(scratch.store, repository.id, settings)
     groups = recurring(ordered, originals)
     now = now or max(map(_last_activity, ordered))
-    decisions = [decide(one, settings.inactive, now) for one in ordered if one.state == "open"]
-    warned = [decision for decision in decisions if decision.act == "warn"]
+    decisions = plan(ordered, read, name, settings.inactive, now).decisions
     return Report(
         links=links,
         settings=settings,
         threads=numbered,
+        readings=read,
         boilerplate=scratch.boilerplate(repository.id),
         now=now,
         language=Counter(c.advice.language for c in cases if c.latest).most_common()[0][0],
@@ -92,10 +90,11 @@ def gather(
         current=score(cases, threshold),
         scores=[score(cases, one) for one in sorted({*THRESHOLDS, threshold})],
         problems=[
-            describe(group, numbered, settings, repository.name) for group in groups[:MOST_PROBLEMS]
+            describe(group, repository, numbered, read, settings)
+            for group in groups[:MOST_PROBLEMS]
         ],
         recurrences=[len(group.occurrences) for group in groups],
-        warned=sorted(warned, key=lambda decision: decision.silent_since),
+        warned=[decision for decision in decisions if decision.act == "warn"],
         waiting=waiting_on_maintainers(decisions),
     )
 

@@ -3,25 +3,26 @@
 import base64
 import hashlib
 from collections import defaultdict
-from functools import cache, partial
+from functools import partial
+from pathlib import Path
 
 import nh3
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from bot.render import wording
+from bot.advice.cards import ICONS, quote
 from bot.render.blocks import LONGEST_SOURCE, clean, one_line, plain
 from bot.render.comment import render
+from bot.render.wording import say
 from bot.report import charts, drafts
 from bot.report.gather import Report
-from bot.report.words import TEMPLATES, reason, say
-from corpus.reading import read_thread
 from corpus.text.prose import Language, prose
 from corpus.thread import Thread
 
 # Stands in for the repository of a file that does not say where it is from.
 UNNAMED = "OWNER/REPO"
+TEMPLATES = Path(__file__).with_name("templates")
 # Fewer marks than this among the latest issues say nothing about how often Wengu is right.
 FEWEST_MARKS = 10
 
@@ -34,8 +35,9 @@ def write_page(report: Report, language: Language) -> str:
     latest = [case for case in report.cases if case.latest]
     silent = defaultdict(list)
     for case in latest:
-        if case.advice.silence:
-            silent[reason(language, case.advice.silence)].append(case)
+        if why := case.advice.silence:
+            said = why.capitalize() if language == "en" else say(language, f"silence.{why.name}")
+            silent[said].append(case)
     opened = [thread.created_at for thread in report.threads.values()]
     style = (TEMPLATES / "page.css").read_text(encoding="utf-8")
 
@@ -58,14 +60,13 @@ def write_page(report: Report, language: Language) -> str:
         "report": report,
         "language": language,
         "named": links.repository_name != UNNAMED,
-        "say": partial(say, language),
-        "shared": partial(wording.say, language),
-        "icons": wording.ICONS,
-        "read": cache(partial(read_thread, repository_name=links.repository_name)),
+        "say": lambda phrase, **values: say(language, f"report.{phrase}", **values),
+        "shared": partial(say, language),
+        "icons": ICONS,
         "excerpt": partial(_excerpt, boilerplate=report.boilerplate),
         "comment": partial(render, links=links, settings=report.settings),
         "answer": partial(drafts.answer, links=links, language=language),
-        "answer_label": partial(wording.answer_label, language=language),
+        "quote": partial(quote, language=language),
         "columns": partial(charts.columns, start=opened[0], end=opened[-1]),
     }
     return jinja.get_template("page.html").render(

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from bot.advice.suggestions import Suggestion, suggest
+from bot.advice.judge import Verdict
+from bot.advice.suggestions import Load, ReadThread, Suggestion, suggest
 from bot.diagnoses import Diagnosis, diagnose
 from bot.report.groups import Group
 from bot.report.pattern import Pattern, draft_pattern
 from bot.settings.schema import Settings
-from corpus.thread import Thread
+from corpus.documents import issue_ref
+from corpus.reading import Reading
+from corpus.thread import Repository, Thread
 from index.match import Evidence, Match
 
 
@@ -17,39 +20,44 @@ class Problem(Struct, frozen=True, kw_only=True):
     """`best` is the thread to send people to, which a duplicate mark may lead outside the group."""
 
     group: Group
-    best: Suggestion
+    best: Verdict
     diagnosis: Diagnosis | None
     pattern: Pattern | None
 
 
 def describe(
-    group: Group, threads: Mapping[int, Thread], settings: Settings, repository_name: str
+    group: Group,
+    repository: Repository,
+    threads: Mapping[int, Thread],
+    read: Mapping[int, Reading],
+    settings: Settings,
 ) -> Problem:
+    def load(*numbers: int) -> dict[int, ReadThread]:
+        return {n: ReadThread(threads[n], read[n]) for n in numbers if n in threads}
+
+    best = _best_thread(repository, [thread.number for thread in group.threads], load)
     return Problem(
         group=group,
-        best=_best_thread(group.threads, threads, repository_name),
+        best=Verdict(best, "likely", 1, *best.answers),
         diagnosis=diagnose([group.trace], disabled=settings.disabled_diagnoses),
         pattern=None if group.by_marks else draft_pattern(group, list(threads.values())),
     )
 
 
-def _best_thread(
-    reports: Sequence[Thread], threads: Mapping[int, Thread], repository_name: str
-) -> Suggestion:
+def _best_thread(repository: Repository, numbers: Sequence[int], load: Load) -> Suggestion:
     """Prefer a fix that was seen to work, then the thread that most reports were sent to."""
-    numbers = {thread.number for thread in reports}
 
     def worth(suggestion: Suggestion) -> tuple[int, ...]:
         cause, fix = suggestion.answers
         return (
             bool(suggestion.change or (fix and fix.confirmed)),
-            len(suggestion.group & numbers),
+            len(suggestion.group.intersection(numbers)),
             suggestion.thread.number in numbers,
             bool(fix),
             bool(cause),
             len(suggestion.thread.comments),
         )
 
-    same = Evidence(error="same")
-    matches = [Match(thread=one, confidence=1, relevance=1, evidence=same) for one in reports]
-    return max(suggest(matches, threads.get, repository_name), key=worth)
+    refs, same = (issue_ref(repository.id, number) for number in numbers), Evidence(error="same")
+    matches = [Match(ref=ref, confidence=1, relevance=1, evidence=same) for ref in refs]
+    return max(suggest(repository, matches, load), key=worth)

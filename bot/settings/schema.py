@@ -131,7 +131,7 @@ class Settings(Section, frozen=True, kw_only=True):
     ] = "auto"
     min_confidence: Annotated[
         Annotated[float, Meta(gt=0, le=1)] | None,
-        Meta(description="The confidence that makes a match likely. Unset, the bar adapts."),
+        Meta(description="The confidence that makes a match likely. Unset, the threshold adapts."),
     ] = None
     label: Annotated[
         Label | None, Meta(description="A label for issues that have a likely match.")
@@ -161,6 +161,9 @@ class Settings(Section, frozen=True, kw_only=True):
             from bot.render.sandbox import names
 
             _check_names(names(source), TEMPLATE_VALUES, "the template has no value")
+
+    def reply_language(self, written: Language) -> Language:
+        return written if self.language == "auto" else self.language
 
 
 def _check_names(given: Collection[str], known: Collection[str], problem: str) -> None:

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from bot.action_log import history
 from bot.posting import own_comments
+from bot.render.comment import render_similar
 from bot.settings.schema import Similar
-from bot.similar.comment import render_similar
 from bot.similar.grammar import find_command, parse_query
 from bot.similar.search import Scope, similar
 from bot.visit import Visit
@@ -35,11 +35,10 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
         with suppress(GitHubError):  # A courtesy, which must not hold up the reply.
             visit.tracker.react(comment.id)
     scope = Scope(visit.repository, settings, visit.complete)
-    result = visit.checked(
-        lambda: similar(visit.index, arguments, [scope], now=poster.clock(), issue=visit.thread),
-        lambda result: result.advice,
+    reply = visit.checked(
+        lambda: similar(visit.index, arguments, [scope], now=poster.clock(), issue=visit.thread)
     )
-    poster.comment(kind, render_similar(result, visit.links.server_url))
+    poster.comment(kind, render_similar(reply, visit.links))
 
 
 def _refusal(visit: Visit, comment: Comment, family: str, rules: Similar) -> str | None:

@@ -7,13 +7,12 @@ from markdown_it.token import Token
 from msgspec import Struct
 
 from bot.render.blocks import parser
-from corpus.text.mail import MAIL_TAIL
+from corpus.text.mail import without_mail_tail
 from corpus.text.prose import HTML_COMMENT
-from corpus.thread import REPOSITORY_NAME
+from corpus.thread import REPOSITORY_NAME, SIMILAR_COMMAND
 
 State = Literal["solved", "open"]
 
-COMMAND = re.compile(r"/similar(?![\w/.-])", re.IGNORECASE | re.ASCII)
 LONGEST_COMMENT = 70_000
 
 _STATES: dict[str, State] = {
@@ -78,15 +77,14 @@ def find_command(comment: str) -> str | None:
 
     The command starts a line of an ordinary paragraph. Its text runs to the end of the comment.
     """
-    if not COMMAND.search(comment):
+    if not SIMILAR_COMMAND.search(comment):
         return None
     text = re.sub(r"\r\n?", "\n", comment[:LONGEST_COMMENT]).removeprefix("\ufeff")
-    if mail := MAIL_TAIL.search(f"\n{text}"):
-        text = text[: mail.start()]
+    text = without_mail_tail(text)
     lines = text.split("\n")
     shown = _HTML_QUOTE.sub(lambda found: re.sub(".", "-", found[0]), text).split("\n")
     for number in _paragraph_lines(text):
-        if found := COMMAND.match(shown[number].lstrip(" ")):
+        if found := SIMILAR_COMMAND.match(shown[number].lstrip(" ")):
             arguments = "\n".join(lines[number:]).lstrip(" ")[found.end() :]
             return "" if _ASIDE.match(arguments) else arguments.rstrip().lstrip(" \t")
     return None

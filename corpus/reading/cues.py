@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from corpus.text.prose import HAN
+from corpus.text.chinese import HAN
 
 Cue = Literal[
     "cause", "fix", "suggestion", "fixed", "limitation", "pointer",

@@ -7,9 +7,10 @@ from corpus.reading.candidates import Candidate
 from corpus.reading.links import duplicate_claims
 from corpus.reading.remarks import Remark
 from corpus.reading.result import Outcome
+from corpus.text.chinese import simplified
 from corpus.thread import Thread
 
-_DUPLICATE_LABEL = re.compile(r"\bdup(?:licated?)?\b|重[复複]")
+_DUPLICATE_LABEL = re.compile(r"\bdup(?:licated?)?\b|重复")
 _DECLINED_LABEL = re.compile(
     r"won'?t.?(?:fix|do)|not.?planned|by.?design|as.?(?:designed|intended)|not.?a.?bug|declined|rejected|out.?of.?scope|不予"
 )
@@ -22,7 +23,7 @@ def closed_outcome(
     thread: Thread, remarks: Sequence[Remark], answers: Sequence[Candidate]
 ) -> Outcome:
     """Weigh GitHub's own data first, then the words. "Completed" is only GitHub's default."""
-    labels = "\n".join(thread.labels).lower()
+    labels = simplified("\n".join(thread.labels).lower())
     commands = {command[1:] for remark in remarks for command in remark.commands}
     if thread.duplicate_of or thread.state_reason == "duplicate":
         return "duplicate"

@@ -3,37 +3,32 @@
 import re
 
 from corpus.reading.result import Role
+from corpus.text.chinese import simplified_characters
 from corpus.thread import MARKER_PREFIX, Comment, Thread
 
 STALE_WARNING = f"{MARKER_PREFIX}stale"
 
 _MAINTAINING = ("OWNER", "MEMBER", "COLLABORATOR")
-# Older bots run on ordinary accounts.
-_BOT_LOGINS = ("-bot", "_bot", "-robot")
 _AUTO_REPLY = re.compile(
-    r"""(?:[邮郵]箱|假期|休假|系[统統]|[这這]是|此[为為]).{0,16}自[动動]回[复覆復](?!功能)
-    |^\W*(?:自[动動]回[复覆復]|auto(?:matic|mated)?[-\ ]?(?:reply|response))\s*[:：\]】]
-    |(?:[邮郵]件|[来來]信|[来來]件|信件).{0,6}(?:已|已[经經])收到|已收到.{0,6}(?:[邮郵]件|[来來]信)
-    |[无無]法[亲親]自回[复覆復]
+    r"""(?:邮箱|假期|休假|系统|这是|此为).{0,16}自动回复(?!功能)
+    |^\W*(?:自动回复|auto(?:matic|mated)?[-\ ]?(?:reply|response))\s*[:：\]】]
+    |(?:邮件|来信|来件|信件).{0,6}(?:已|已经)收到|已收到.{0,6}(?:邮件|来信)
+    |无法亲自回复
     |this\ is\ an\ auto(?:matic|mated)?[-\ ]?(?:reply|response|message)
     |\bi(?:'m|\ am|\ will\ be)\ (?:currently\ )?out\ of\ (?:the\ )?office
     |your\ (?:e-?mail|mail)\ has\ been\ received|i\ have\ received\ your\ e-?mail""",
     re.VERBOSE,
 )
-_HINT = re.compile("回[复覆復]|收到|auto|office|received")
+_HINT = re.compile("回复|收到|auto|office|received")
 
 
 def human_comments(thread: Thread) -> list[Comment]:
     """Return the comments that a person wrote: no bots, no Wengu, no mail auto-replies."""
-    return [
-        c
-        for c in thread.comments
-        if not (c.automatic or c.author.lower().endswith(_BOT_LOGINS) or _is_auto_reply(c.body))
-    ]
+    return [c for c in thread.comments if not (c.automatic or _is_auto_reply(c.body))]
 
 
 def _is_auto_reply(body: str) -> bool:
-    opening = body[:200].lower()
+    opening = simplified_characters(body[:200].lower())
     if not _HINT.search(opening):
         return False
     # Someone who quotes an auto-reply is a person.
@@ -62,7 +57,7 @@ def closed_by_program(thread: Thread) -> bool:
     if thread.state == "open" or thread.closing_change:
         return False
     closes = [event for event in thread.events if event.kind == "closed"]
-    if closes and closes[-1].by_bot:
+    if closes and closes[-1].automatic:
         return True
     closed_at = closes[-1].at if closes else thread.closed_at
     warnings = [c.created_at for c in thread.comments if c.body.startswith(STALE_WARNING)]
@@ -75,7 +70,7 @@ def closed_by_program(thread: Thread) -> bool:
 def reopened_after(comment: Comment, thread: Thread) -> bool:
     """Tell whether a person reopened the issue since, other than to undo a close for inactivity."""
     return any(
-        event.kind == "reopened" and not event.by_bot and event.at > comment.created_at
+        event.kind == "reopened" and not event.automatic and event.at > comment.created_at
         for event in thread.events
     ) and not any(
         later.body.startswith(STALE_WARNING) and later.created_at > comment.created_at

@@ -3,28 +3,27 @@
 import re
 
 from corpus.reading.people import maintainers
+from corpus.text.chinese import simplified
 from corpus.text.prose import prose
 from corpus.thread import Thread
 
 OPENING = 500
 
-_WISH_LABEL = re.compile(
-    r"feature|enhancement|proposal|suggestion|idea\b|rfc|需求|建[议議]|功能", re.I
-)
+_WISH_LABEL = re.compile(r"feature|enhancement|proposal|suggestion|idea\b|rfc|需求|建议|功能", re.I)
 _WISH_TITLE = re.compile(
     r"""^\W*(?:feat|idea|request|add|allow|support|ability|improve|better|implement|expose|provide
         |consider|remove|document)\b
     |\b(?:feature.req\w*|enhancement|proposal|suggestion|rfc|tracking\ issue)\b|\bfeature(?:\]|:|$)
-    |功能[请請]求|新功能|需求|建[议議]|希望|[计計][划劃]""",
+    |功能请求|新功能|需求|建议|希望|计划""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WISHING = re.compile(
     r"please (?:add|support)|would be (?:nice|great|useful|good)|any plans?\b|your feature request"
-    r"|(?:能否|是否|可否|能不能|[请請]|考[虑慮]|希望|建[议議])(?:能|可以)?(?:支持|增加|添加)",
+    r"|(?:能否|是否|可否|能不能|请|考虑|希望|建议)(?:能|可以)?(?:支持|增加|添加)",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
-    r"[?？吗嗎]|如何|怎[么麼样樣]|[请請][问問教]|是否|能否|疑[问問]|咨[询詢]|\b(?:how|question)\b",
+    r"[?？吗]|如何|怎[么样]|请[问教]|是否|能否|疑问|咨询|\b(?:how|question)\b",
     re.IGNORECASE,
 )
 
@@ -33,8 +32,8 @@ def is_wish(thread: Thread) -> bool:
     """Tell whether a thread asks for something new."""
     return bool(
         _WISH_LABEL.search(_kinds(thread))
-        or _WISH_TITLE.search(thread.title)
-        or _WISHING.search(f"{thread.title}\n{prose(thread.body[:OPENING])}")
+        or _WISH_TITLE.search(simplified(thread.title))
+        or _WISHING.search(simplified(f"{thread.title}\n{prose(thread.body[:OPENING])}"))
     )
 
 
@@ -45,8 +44,8 @@ def is_task(thread: Thread) -> bool:
 
 def is_question(thread: Thread) -> bool:
     """Tell whether a thread asks how things are, so that an explanation answers it."""
-    return bool(_QUESTION.search(f"{thread.title}\n{_kinds(thread)}"))
+    return bool(_QUESTION.search(f"{simplified(thread.title)}\n{_kinds(thread)}"))
 
 
 def _kinds(thread: Thread) -> str:
-    return "\n".join((thread.issue_type or "", *thread.labels))
+    return simplified("\n".join((thread.issue_type or "", *thread.labels)))

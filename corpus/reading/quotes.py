@@ -7,6 +7,7 @@ from typing import Literal
 from corpus.reading.cues import Cue
 from corpus.reading.remarks import LONGEST_BLOCK, POINTS, Remark
 from corpus.reading.sentences import Sentence
+from corpus.text.chinese import simplified_characters
 from corpus.text.prose import IMAGE
 
 Kind = Literal["cause", "fix"]
@@ -19,13 +20,13 @@ _FIXES: frozenset[Cue] = frozenset(("fix", "suggestion", "fixed", "pointer"))
 _OWN_FIXES: frozenset[Cue] = frozenset(("changed", "fix", "fixed"))
 
 _NAME = r"@[\w/-]+"
-_THANKS = r"(?:[谢謝]{2}|多[谢謝]|感[谢謝])"
+_THANKS = r"(?:谢{2}|多谢|感谢)"
 _OPENING = re.compile(
     rf"""(?:{_NAME}(?![\w/-]|'s|\ (?:and|is|was|has|said|told|wrote|\w\w+[^e\W]ed)\b)
     |\#+\ |[\s,，:：、!！~]
     |(?:hi|hello|hey|dear)\b(?:\ there|\ all|\ [\w-]+(?=,))?|[你您]好
     |(?:thanks|thank\ you|sorry)(?:\ {_NAME}|[,!])
-    |(?:{_THANKS}(?:反[馈饋]|大家)?|抱歉|不好意思|好的|[恩嗯哦额]+)(?=[，,\ ！!]))*""",
+    |(?:{_THANKS}(?:反馈|大家)?|抱歉|不好意思|好的|[恩嗯哦额]+)(?=[，,\ ！!]))*""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _ENDING = re.compile(
@@ -123,8 +124,9 @@ def _tidy(sentences: Sequence[Sentence]) -> str:
             text = text.rstrip() + sentence.text
         else:
             written = IMAGE.sub("", sentence.text)
-            text += _OPENING.sub("", written, count=1) if text[-1:] in "\n" else written
+            greeting = text[-1:] in "\n" and _OPENING.match(simplified_characters(written))
+            text += written[greeting.end() :] if greeting else written
     text = text.strip()
-    while ending := _ENDING.search(text, max(0, len(text) - 60)):
+    while ending := _ENDING.search(simplified_characters(text), max(0, len(text) - 60)):
         text = text[: ending.start()].rstrip(" ,，\n")
     return text

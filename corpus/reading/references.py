@@ -2,9 +2,10 @@
 
 import re
 
+from corpus.text.fences import segments
 from corpus.text.prose import HTML_COMMENT
 
-_CODE = re.compile(rf"```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|`[^`\n]*`|{HTML_COMMENT}", re.DOTALL)
+_CODE = re.compile(rf"`+[^`\n]*`+|{HTML_COMMENT}")
 _NAME = r"[\w.-]{1,40}/[\w.-]{1,100}"
 
 # `#12`, unless it is an entity, a colour, a stack frame or the number of something else.
@@ -30,7 +31,8 @@ def cited_numbers(text: str, repository_name: str | None = None) -> set[int]:
         return set()
     ours = (repository_name or "").lower()
     numbers = set()
-    for cited in _CITATION.finditer(_CODE.sub(" ", text)):
+    unfenced = " ".join(written for written, fence, _ in segments(text) if not fence)
+    for cited in _CITATION.finditer(_CODE.sub(" ", unfenced)):
         name = cited["linked"] or cited["named"]
         if not name or name.lower() == ours or (cited["linked"] and not ours):
             numbers.add(int(cited["short"] or cited["in_link"] or cited["after_name"]))

@@ -9,7 +9,8 @@ from corpus.reading.cues import Cue
 from corpus.reading.people import human_comments, maintainers, role_of
 from corpus.reading.result import Role
 from corpus.reading.sentences import LONGEST_SENTENCE, Sentence, read_sentences
-from corpus.thread import Comment, Thread
+from corpus.text.fences import has_code_block
+from corpus.thread import SIMILAR_COMMAND, Comment, Thread
 
 # A block is quoted whole or not at all.
 LONGEST_BLOCK = 1600
@@ -23,8 +24,9 @@ _WORD = re.compile(r"[^\W\dA-Z_]|\d|CODE|ISSUE|CHANGE|LINK")
 _HEADING = re.compile(r"#+ \w{1,12}\W*")
 _ABOUT_THREAD = re.compile(r"issue|\bclos|reopen|inactivity|heard|from bot|关|回复|反馈")
 _MENTION = re.compile(r"(?<![\w.`])@([\w-]+)", re.ASCII)
-# `/similar`, `/assign`, `+resolved`, `@bors r+`: orders to programs.
-_COMMAND = re.compile(r"^[ \t]*(?:/similar\b.*|[/+][a-z-]{3,20}(?: [@\w/-]+)?[ \t\r]*)$", re.M)
+# Orders to programs, such as `/assign` and `+resolved`.
+_COMMAND = re.compile(r"^[ \t]*[/+][a-z-]{3,20}(?: [@\w/-]+)?[ \t\r]*$", re.M)
+_SIMILAR = re.compile(rf"^[ \t]*{SIMILAR_COMMAND.pattern}", SIMILAR_COMMAND.flags | re.M)
 
 
 class Remark(Struct, frozen=True, kw_only=True):
@@ -90,12 +92,10 @@ def read_remarks(thread: Thread) -> list[Remark]:
 
 
 def _read(comment: Comment, role: Role) -> Remark:
-    body = comment.body
+    # What follows `/similar` is a query, which says nothing about the thread.
+    body = _SIMILAR.split(comment.body, 1)[0]
     commands = tuple(command.strip() for command in _COMMAND.findall(body))
-    if any(command.startswith("/similar") for command in commands):
-        # The rest of the comment is the query, and asking says nothing about the thread.
-        body, commands = body[: body.index("/similar")], ()
-    elif commands and "```" not in body:
+    if commands and not has_code_block(body):
         body = _COMMAND.sub("", body)
     sentences = _in_context(read_sentences(body), role)
     spoken = "".join(sentence.text for sentence in sentences if not sentence.block)

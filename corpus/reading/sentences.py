@@ -9,8 +9,10 @@ from msgspec import Struct
 
 from corpus.reading.cues import Cue, find_cues
 from corpus.reading.plain import URL, plain
-from corpus.text.mail import MAIL_TAIL
-from corpus.text.prose import HAN, HTML_COMMENT, prose
+from corpus.text.chinese import HAN
+from corpus.text.fences import segments
+from corpus.text.mail import without_mail_tail
+from corpus.text.prose import HTML_COMMENT, prose
 
 # A comment makes its point long before these.
 LONGEST_COMMENT = 20_000
@@ -18,7 +20,6 @@ LONGEST_SENTENCE = 700
 MOST_SENTENCES = 60
 
 _HIDDEN = re.compile(rf"{HTML_COMMENT}|<(s|del|strike)>.*?(?:</\1>|\Z)|~~(?<!~~~)[^~\n]+~~", re.S)
-_FENCE = re.compile(r"(?<![`~])(`{3,}|~{3,})[\w+#. -]{0,20}$")
 # A line that opens as speech does: with Chinese, Markdown, a reference or plain words.
 _SPEECH = re.compile(
     rf"""[-*+\d.)\s]{{0,6}}(?:
@@ -52,19 +53,18 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
 def read_sentences(body: str) -> tuple[Sentence, ...]:
     """Return a comment's passages, without what it quotes, hides, strikes out or mails back."""
-    text = "\n" + body[:LONGEST_COMMENT].replace("\r\n", "\n")
+    text = without_mail_tail(body[:LONGEST_COMMENT].replace("\r\n", "\n"))
     return tuple(islice(_sentences(text), MOST_SENTENCES))
 
 
 def _sentences(text: str) -> Iterator[Sentence]:
-    for piece, fenced in _split_at_fences(text):
-        if fenced:
-            yield Sentence(text=f"\n{piece}\n", block=True)
-        elif tail := MAIL_TAIL.search(piece):
-            yield from _unfenced(piece[: tail.start()])
-            return
+    for written, fence, code in segments(text):
+        if fence:
+            opening = written[: written.find(code)] if code.startswith("\n") else fence
+            block = "\n".join([opening.strip(), dedent(code).strip("\n"), fence])
+            yield Sentence(text=f"\n{block}\n", block=True)
         else:
-            yield from _unfenced(piece)
+            yield from _unfenced(written)
 
 
 def _unfenced(text: str) -> Iterator[Sentence]:
@@ -80,27 +80,6 @@ def _unfenced(text: str) -> Iterator[Sentence]:
             pasted = []
             yield from _split_line(bare)
     yield from _as_block(pasted)
-
-
-def _split_at_fences(text: str) -> Iterator[tuple[str, bool]]:
-    """Yield the stretches of a text, and whether each is a fenced block (closed if left open)."""
-    lines = iter(text.split("\n"))
-    outside: list[str] = []
-    for line in lines:
-        opening = ("```" in line or "~~~" in line) and _FENCE.search(line.rstrip())
-        if not opening or line.lstrip().startswith(">") or line.count(opening[1]) > 1:
-            outside.append(line)
-            continue
-        yield "\n".join([*outside, line[: opening.start()]]), False
-        code, outside = [], []
-        for inner in lines:
-            before, closed, after = inner.partition(opening[1])
-            code.append(before)
-            if closed:
-                outside.append(after.lstrip("`~"))
-                break
-        yield "\n".join([opening[0], dedent("\n".join(code)).strip("\n"), opening[1]]), True
-    yield "\n".join(outside), False
 
 
 def _is_pasted(line: str, bare: str) -> bool:

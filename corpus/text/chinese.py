@@ -1,11 +1,14 @@
 """Cut runs of Chinese characters into words with jieba, and make Traditional ones Simplified."""
 
 import io
+import re
 import threading
 from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import Any
 
+HAN = "\u3400-\u9fff"
+HAN_RUN = re.compile(f"[{HAN}]+")
 # jieba's dictionary was made from newspapers: it reads 启动时报错 as 启动/时报/错.
 TRADE_WORDS = "报错 显存 预训练 数据集 自定义 多卡 单卡 闪退 白屏 卡死 源码 依赖 部署 微调"
 TRADE_FREQUENCY = 20_000
@@ -18,7 +21,7 @@ _lock = threading.Lock()
 class _Segmenter:
     """jieba, given the words that start with a character when that character is first met.
 
-    Reading all 350,000 at once would be a third of the time that `wengu similar` takes.
+    jieba's own `initialize` reads all 350,000, which takes nine times as long at each start.
     """
 
     def __init__(self) -> None:
@@ -49,10 +52,19 @@ def cut(run: str) -> tuple[str, ...]:
         return _segmenter().cut(run)
 
 
-@lru_cache(maxsize=2000)
-def simplified(run: str) -> str:
-    """Taiwan's terms (記憶體 for 内存) are mapped too, but only in text that is Traditional."""
-    return run if _converter("t2s").convert(run) == run else str(_converter("tw2sp").convert(run))
+def simplified(text: str) -> str:
+    """Make a text Simplified. In Traditional text, Taiwan's terms (記憶體) are mapped too."""
+    return text if text.isascii() else HAN_RUN.sub(lambda run: _converted(run[0], "tw2sp"), text)
+
+
+def simplified_characters(text: str) -> str:
+    """Convert character for character, so that a position in the result holds in the original."""
+    return text if text.isascii() else HAN_RUN.sub(lambda run: _converted(run[0], "t2s"), text)
+
+
+@lru_cache(maxsize=4000)
+def _converted(run: str, rules: str) -> str:
+    return run if _converter("t2s").convert(run) == run else str(_converter(rules).convert(run))
 
 
 @cache

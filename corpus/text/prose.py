@@ -4,18 +4,20 @@ import re
 from collections.abc import Container
 from typing import Literal
 
+from corpus.text.chinese import HAN
+from corpus.text.fences import segments
+
 Language = Literal["zh", "en"]
 
-HAN = "\u3400-\u9fff"
 LONGEST_LINE = 2000
 # One that is never closed hides the rest.
 HTML_COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
 IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|<img\b[^<>]*>")
 
 _HAN = re.compile(f"[{HAN}]")
+_KANA = re.compile("[\u3041-\u30fa]")
 _LETTER = re.compile("[A-Za-z]")
 _HIDDEN = re.compile(HTML_COMMENT)
-_FENCE = re.compile(r"(?:> ?)*(?:```|~~~)")
 _MARKUP = re.compile(
     rf"{IMAGE.pattern}"
     r"|</?(?:br|details|summary|p|b|div|a|pre|code|sub|h\d|video)\b[^<>]*>"
@@ -34,21 +36,19 @@ _WORD = re.compile(r"(?<![^\s(\"'])[A-Za-z][a-z']*(?![^\s,.:;?!)\"'])")
 
 
 def line_key(line: str) -> str:
-    """Return a line as templates remember it: without the digits of times and versions."""
+    """Return a line as boilerplate is stored: without the digits of times and versions."""
     return line.strip()[:200].encode(errors="replace").translate(None, b"0123456789").decode()
 
 
 def prose(text: str, boilerplate: Container[str] = ()) -> str:
-    """Return the writer's own sentences: no logs, code, markup or lines of the template."""
-    kept = []
-    fenced = False
-    for line in _HIDDEN.sub("", text).splitlines():
-        line = line.strip()
-        if _FENCE.match(line) and line.count("```") < 2:
-            fenced = not fenced
-        elif line and line_key(line) not in boilerplate and (own := _own_words(line, fenced)):
-            kept.append(own)
-    return "\n".join(kept)
+    """Return the writer's own sentences: no logs, code, markup or boilerplate lines."""
+    own = (
+        _own_words(line, fenced=bool(fence))
+        for written, fence, code in segments(_HIDDEN.sub("", text))
+        for line in map(str.strip, (code if fence else written).splitlines())
+        if line and line_key(line) not in boilerplate
+    )
+    return "\n".join(filter(None, own))
 
 
 def _own_words(line: str, fenced: bool) -> str:
@@ -65,13 +65,16 @@ def _own_words(line: str, fenced: bool) -> str:
     return line if len(words) > 1 and sum(map(len, words)) * 5 > len(line) * 2 else ""
 
 
-def language(title: str, body: str = "", boilerplate: Container[str] = ()) -> Language:
-    """Judge the writer's language on their own sentences."""
+def language(title: str, sentences: str = "") -> Language:
+    """Choose the language to reply in, from a title and the `prose` of a body."""
+    written = f"{title}\n{title}\n{sentences}"
+    han = len(_HAN.findall(written))
+    # Japanese has Chinese characters too, among its kana.
+    if len(_KANA.findall(written)) * 3 > han:
+        return "en"
     # The body may be all English error text, which reads like sentences.
     if len(_HAN.findall(title)) >= 4 and chinese_share(title) > 0.6:
         return "zh"
-    written = f"{title}\n{title}\n{prose(body, boilerplate)}"
-    han = len(_HAN.findall(written))
     # Chinese writers paste and quote a lot of English; English writers quote little Chinese.
     return "zh" if han >= 2 and han * 4 >= len(_WORD.findall(written)) else "en"
 

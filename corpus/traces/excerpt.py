@@ -1,6 +1,6 @@
 """Choose the part of a text that is worth reading, which bounds the time that reading takes."""
 
-from corpus.traces import untyped
+from corpus.traces.parsers import PARSERS
 
 # GitHub's own limit on a body, so nothing that was typed into it is cut for its length.
 MOST_CHARACTERS = 65_536
@@ -8,38 +8,31 @@ MOST_LINES = 1500
 PIECE = 2048
 BLOCK_LINES = 20
 
-_CLUES = (
-    *("rror", "ERR", "xception", "Traceback", "anic", "ail", "FAIL", "atal", "FATAL", "SIG"),
-    *("0x", 'File "', "File &", ".go:", ":in ", "fault", "dumped", "Killed", "ssert", "at "),
-    *("llegal ", "undefined ", "overflow", "what()", "not found", "make", "Abort", "free"),
-    *("NotMet", "Call Stacks", "malloc()", "smashing", "错误", "已杀死", "非法指令", "在 "),
-    *("ASSERTION", "EXCEPTION_", "MOZ_CRASH", ".dll!", "xul.", *untyped.SIGNS),
-)
-_STRONG_CLUES = (
-    *("Error", "rror:", "ERROR", "Exception", "Traceback", 'File "', "anic", "failed", "SIG"),
-    *(" 0x", "\tat ", " fault", "dumped", "Killed", "undefined ", "错误"),
-)
+# Before repair a line may still have a log prefix, so a sign counts anywhere in it.
+_SIGNS = sorted({sign.lstrip("\n") for signs in PARSERS.values() for sign in signs})
 
 
 def excerpt(text: str) -> str:
-    """Return the text, nothing if it has no sign of an error, or a huge log's telling parts."""
+    """Return the text, nothing if no parser would read it, or a huge log's parts near errors."""
     if len(text) <= MOST_CHARACTERS:
-        return text if any(clue in text for clue in _CLUES) else ""
+        return text if any(sign in text for sign in _SIGNS) else ""
     pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
-    return "".join(_near_clues(pieces, 1, MOST_CHARACTERS // PIECE))
+    return "".join(_near_signs(pieces, 1, MOST_CHARACTERS // PIECE))
 
 
 def telling_lines(text: str) -> list[str]:
     """Return the lines that are not blank, or of very many, those near an error."""
     lines = [line for line in text.split("\n") if line and not line.isspace()]
-    return lines if len(lines) <= MOST_LINES else _near_clues(lines, BLOCK_LINES, MOST_LINES)
+    return lines if len(lines) <= MOST_LINES else _near_signs(lines, BLOCK_LINES, MOST_LINES)
 
 
-def _near_clues(parts: list[str], block: int, most: int) -> list[str]:
-    """Keep the blocks of parts that are near a clue, and of too many, the first and the last."""
-    kept: list[str] = []
-    for start in range(0, len(parts), block):
-        around = "".join(parts[max(0, start - block) : start + 2 * block])
-        if any(clue in around for clue in _STRONG_CLUES):
-            kept += parts[start : start + block]
-    return kept if len(kept) <= most else kept[: most // 2] + kept[-most // 2 :]
+def _near_signs(parts: list[str], size: int, most: int) -> list[str]:
+    """Keep `most` parts, in blocks of `size`. Rare signs go first, as common ones are log noise."""
+    blocks = ["".join(parts[start : start + size]) for start in range(0, len(parts), size)]
+    hits = ([at for at, block in enumerate(blocks) if sign in block] for sign in _SIGNS)
+    kept: set[int] = set()
+    for found in sorted(hits, key=len):
+        near = sorted({at + step for at in found for step in (-1, 0, 1)} - kept - {-1, len(blocks)})
+        half = (most // size - len(kept)) // 2
+        kept.update(near[:half], near[::-1][:half])
+    return [part for at in sorted(kept) for part in parts[at * size : (at + 1) * size]]

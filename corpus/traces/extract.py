@@ -6,9 +6,10 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from corpus.text.mail import without_mail_tail
 from corpus.thread import Thread
-from corpus.traces import untyped
 from corpus.traces.excerpt import excerpt
+from corpus.traces.parsers import PARSERS
 from corpus.traces.trace import Trace
 
 if TYPE_CHECKING:
@@ -17,31 +18,6 @@ if TYPE_CHECKING:
 MOST_FINDINGS = 30
 MOST_TRACES = 10
 PART_OF_A_MESSAGE = 20
-
-# A parser is loaded and run only for a text that holds one of its signs. Where two read the same
-# lines, the earlier one wins.
-PARSERS = {
-    "python": ('File "', "Traceback", ".py:", "<ipython"),
-    "jvm": ("\nat ", ".java:"),
-    "dotnet": ("\nat ", "\n在 "),
-    "javascript": ("\nat ", ".js", "@http"),
-    "go": (".go:", "panic: ", "fatal error: "),
-    "rust": ("panicked at", "' failed at", "compiler error", "backtrace:", "overflowed its"),
-    "ruby": (":in ",),
-    "php": (".php",),
-    "apple": ('"faultingThread"',),
-    "native": (
-        *("0x", "SIG", "Check failed", "\nF", "terminat", "ssertion", "Summary", "Call Stacks"),
-        *("\n#", "C++", "fault", "dumped", "Killed", "llegal ", "point exception", "Bus error"),
-        *("Abort", "Sanitizer", "free", "malloc()", "smashing", "段错误", "已杀死", "非法指令"),
-        *("ASSERTION", "EXCEPTION_", "MOZ_CRASH", "xul.", "XUL", "Unwound", "cpp, line ", ".dll!"),
-    ),
-    "builds": ("rror", "ERR", "错误", "ndefined ", "***"),
-    "lone": (
-        *("rror", "ERROR", "xception", "EnforceNotMet", "atal", "not found", "ndefined sym"),
-        *untyped.SIGNS,
-    ),
-}
 
 
 def find_traces(text: str) -> list[Trace]:
@@ -52,7 +28,7 @@ def find_traces(text: str) -> list[Trace]:
 def thread_traces(thread: Thread) -> list[Trace]:
     """Return the errors in the body, title and reporter's comments, root cause first."""
     later = [
-        _without_quotes(comment.body)
+        without_mail_tail(comment.body)
         for comment in thread.comments
         if comment.author == thread.author and not comment.automatic
     ]
@@ -60,13 +36,6 @@ def thread_traces(thread: Thread) -> list[Trace]:
     # A later error is often a new one, met after the first was mended, so it never goes ahead.
     traces = _merged([*opening, *_ranked(_in_text("\n```\n".join(later)))])
     return sorted(traces, key=lambda trace: trace.generic)[:MOST_TRACES]
-
-
-def _without_quotes(comment: str) -> str:
-    """Leave out the earlier message that a reply by mail carries."""
-    for divider in ("原始邮件", "Original Message"):
-        comment = comment.partition(divider)[0]
-    return comment
 
 
 def _in_text(text: str) -> Iterator[Trace]:

@@ -2,18 +2,20 @@ import pytest
 from msgspec.structs import replace
 
 from bot.replay import replay
+from bot.reply import Silence
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads
 from corpus.thread import Change, Event
+from tests.bot.tracker import crash, solved
 from tests.threads import day, issue, reply
 from wengu.commands.demo import TRACKER
 from wengu.wiring import scratch_index
 
 
-def answers(threads, first=None):
+def answers(threads, first=None, only=None):
     with scratch_index() as index:
-        return list(replay(index, "acme/widgets", threads, Settings(), first))
+        return list(replay(index, "acme/widgets", threads, Settings(), first, only))
 
 
 def with_another_future(thread, moment):
@@ -67,7 +69,7 @@ def test_comments_and_closes_become_known_in_their_time():
         labels=("bug",),
     )
     seen = [
-        next(match.thread for match in advice.matches if match.thread.number == 1)
+        next(card.thread for card in advice.likely if card.thread.number == 1)
         for advice in answers([original, *(issue(n, title) for n in (2, 3, 4))], first=2)
     ]
     assert [(len(t.comments), t.state, t.labels) for t in seen] == [
@@ -87,3 +89,24 @@ def test_from_means_later_in_time_whatever_the_numbers():
 def test_an_unknown_start_is_refused():
     with pytest.raises(WenguError, match="no issue 7"):
         answers([issue(1, "Crash")], first=7)
+    with pytest.raises(WenguError, match="no issue 8"):
+        answers([issue(1, "Crash")], only={1, 8})
+
+
+def test_it_skips_what_the_server_skips():
+    moved = (Event(kind="transferred", at=day(9), actor="maintainer"),)
+    threads = [
+        solved(1),
+        crash(2, author="scanner-bot"),
+        crash(3, by_bot=True),
+        crash(4, events=moved),
+        crash(5),
+    ]
+    replies = answers(threads, only={2, 3, 4, 5})
+    assert [reply.silence for reply in replies] == [
+        Silence.BY_BOT,
+        Silence.BY_BOT,
+        Silence.TRANSFERRED,
+        None,
+    ]
+    assert [bool(reply.likely) for reply in replies] == [False, False, False, True]

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from bot.action_log import ADVICE, Action, Detail, advice_record, record
+from bot.action_log import ADVICE, Action, Detail, posted_advice, record
 from bot.stats import confirmed, lineage
 from tests.threads import day, issue, reply
 from wengu.cli import main
@@ -38,7 +38,7 @@ def posted(store, repository, number, state="done", kind=ADVICE, **detail):
 def test_a_suggestion_is_confirmed_by_peoples_marks(store, repository, threads, expected):
     store.save_threads(repository.id, threads)
     posted(store, repository, 9, suggested=(1, 2))
-    [comment] = advice_record(store, repository.id)
+    [comment] = posted_advice(store, repository.id)
     assert confirmed(store, repository, comment) == expected
 
 

@@ -3,7 +3,9 @@ import threading
 import pytest
 from msgspec.structs import replace
 
+from corpus.documents import Ref
 from index import search as search_module
+from index.indexer import Indexer
 from index.search import SearchIndex
 from index.tiers import tier
 from tests.threads import day, issue, reply
@@ -35,25 +37,29 @@ def tracker(store, repository):
 
 @pytest.fixture
 def encoded(index, monkeypatch):
-    """The passages that get encoded for the index."""
+    """The texts that get encoded for the index."""
     texts, start = [], index.encoder.start
     monkeypatch.setattr(index.encoder, "start", lambda text: texts.append(text) or start(text))
     return texts
 
 
+def search(index, repository, thread, **options):
+    return index.search(repository.id, index.query(repository.id, thread), **options)
+
+
 def found(index, repository, thread, **options):
-    return [match.thread.number for match in index.search(repository.id, thread, **options)]
+    return [int(match.ref.key) for match in search(index, repository, thread, **options)]
 
 
 def likely(index, repository, thread):
-    return [m.thread.number for m in index.search(repository.id, thread) if tier(m) == "likely"]
+    return [int(m.ref.key) for m in search(index, repository, thread) if tier(m) == "likely"]
 
 
 def test_the_same_crash_is_likely_on_day_one_and_says_why(store, index, tracker):
     error = "easel.fonts.GlyphMissing: no glyph in font 'Helvetica'"
     store.save_threads(tracker.id, [issue(7, "导出 PDF 失败", crash(error))])
-    best = index.search(tracker.id, issue(20, "Export stops", crash(error, "/opt/b")))[0]
-    assert (best.thread.number, tier(best)) == (7, "likely")
+    best = search(index, tracker, issue(20, "Export stops", crash(error, "/opt/b")))[0]
+    assert (best.ref, best.part, tier(best)) == (Ref(tracker.id, "issue", "7"), "opening", "likely")
     assert (best.evidence.error, best.evidence.frames) == ("same", 2)
 
 
@@ -135,7 +141,10 @@ def test_complaint_13_a_close_shows_at_once_and_costs_no_encoding(store, index, 
         comments=(reply("Done.", on=9),),
     )
     store.save_threads(tracker.id, [closed])
-    assert index.search(tracker.id, issue(20, TOPICS[1]))[0].thread.state == "closed"
+    assert index.candidates(tracker.id, index.query(tracker.id, issue(20, TOPICS[1])))
+    assert [e.closed for e in index._held[tracker.id].index.entries.values() if e.closed] == [
+        day(9).timestamp()
+    ]
     assert encoded == []
 
 
@@ -165,10 +174,10 @@ def test_searches_go_on_during_rebuilds(index, tracker):
     assert firsts == {4}
 
 
-def test_shelves_are_dropped_to_bound_memory_and_come_back(store, index, tracker, monkeypatch):
-    monkeypatch.setattr(search_module, "MOST_THREADS_HELD", 2.5 * search_module.EMPTY_WEIGHT)
+def test_indexes_are_dropped_to_bound_memory_and_come_back(store, index, tracker, monkeypatch):
+    monkeypatch.setattr(search_module, "MOST_DOCUMENTS_HELD", 2.5 * search_module.EMPTY_WEIGHT)
     for name in "abcde":
-        index.search(store.repository_for_import(f"acme/{name}").id, issue(9, "text"))
+        search(index, store.repository_for_import(f"acme/{name}"), issue(9, "text"))
         assert found(index, tracker, issue(20, TOPICS[3]))[0] == 4
     assert len(index._held) == 2
 
@@ -193,10 +202,36 @@ def test_dead_slots_do_not_pile_up_as_issues_are_edited(store, index, tracker, m
     for edit in range(30):
         store.save_threads(tracker.id, [issue(1, TOPICS[0], comments=[reply("+1", on=2 + edit)])])
         assert found(index, tracker, issue(90, TOPICS[0]))[0] == 1
-    assert len(index._held[tracker.id].index.numbers) <= 2 * len(TOPICS) + 1
+    assert len(index._held[tracker.id].index.refs) <= 2 * len(TOPICS) + 1
 
 
 def test_a_bare_log_with_no_error_in_it_is_still_searched(store, index, tracker):
     log = "[INFO] brush_cache warmup skipped\n[INFO] tile_atlas rebuild requested\n"
     store.save_threads(tracker.id, [issue(7, "Slow start", log)])
     assert found(index, tracker, issue(20, "", log))[0] == 7
+
+
+def test_a_thread_may_give_several_documents_which_come_and_go_together(
+    store, index, tracker, monkeypatch
+):
+    def with_replies(self, repository_id, threads, boilerplate):
+        posts = opening_posts(self, repository_id, threads, boilerplate)
+        replies = [
+            replace(
+                post, part=f"reply {comment.id}", title="", text=comment.body, prose=comment.body
+            )
+            for post, thread in zip(posts, threads, strict=True)
+            for comment in thread.comments
+        ]
+        return posts + replies
+
+    opening_posts = Indexer.opening_posts
+    monkeypatch.setattr(Indexer, "opening_posts", with_replies)
+    said = "The installer needs administrator rights"
+    store.save_threads(tracker.id, [issue(1, TOPICS[0], comments=[reply(said, on=2, id=5)])])
+    for searcher in (index, SearchIndex(store, index.encoder)):
+        best = search(searcher, tracker, issue(20, said))[0]
+        assert (best.ref.key, best.part) == ("1", "reply 5")
+    store.save_threads(tracker.id, [issue(1, TOPICS[0])])
+    for searcher in (index, SearchIndex(store, index.encoder)):
+        assert {match.part for match in search(searcher, tracker, issue(20, said))} == {"opening"}

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.action_log import ADVICE, advice_record, recorded
+from bot.action_log import ADVICE, posted_advice, recorded
 from bot.assistant import Assistant
 from corpus.store import Store
 from corpus.sync import sync
@@ -50,7 +50,7 @@ def test_complaint_11_an_edit_rewrites_the_comment_in_place(bot, widgets, answer
 def test_advice_that_no_longer_holds_is_withdrawn_and_may_return(bot, widgets, answered):
     widgets.edit(answered, title=IDEA_TITLE, body=IDEA_BODY)
     bot.hear()
-    assert (widgets.bot_comments(answered), advice_record(bot.store, widgets.id)) == ([], [])
+    assert (widgets.bot_comments(answered), posted_advice(bot.store, widgets.id)) == ([], [])
     widgets.edit(answered, title=CACHE_TITLE, body=CACHE_BODY)
     bot.hear()
     assert len(widgets.bot_comments(answered)) == 1
@@ -195,7 +195,7 @@ def test_an_unclear_write_is_looked_for_before_it_is_sent_again(
     bot.let_pass(minutes=1)
     assert len(widgets.bot_comments(number)) == 1
     assert len(github.writes) == (1 if after_write else 2)
-    assert advice_record(bot.store, widgets.id)[0].suggested == (1,)
+    assert posted_advice(bot.store, widgets.id)[0].detail.suggested == (1,)
 
 
 def test_a_write_that_lands_after_all_waiting_is_deleted(bot, github, widgets, answered):
@@ -274,14 +274,19 @@ def test_votes_are_polled(bot, github, widgets, answered):
     widgets.updated[answered] = day(9)  # A reaction is no update.
     github.take_events()
     bot.run_periodic(days=1)
-    [record] = advice_record(bot.store, widgets.id)
-    assert (record.number, record.suggested, record.upvotes, record.downvotes) == (
+    [record] = posted_advice(bot.store, widgets.id)
+    assert (
+        record.number,
+        record.detail.suggested,
+        record.detail.upvotes,
+        record.detail.downvotes,
+    ) == (
         answered,
         (1,),
         2,
         1,
     )
-    assert 0 < record.confidence <= 1
+    assert 0 < record.detail.confidence <= 1
 
 
 def test_with_no_lasting_store_the_marker_is_the_record(bot, github, widgets, answered, tmp_path):

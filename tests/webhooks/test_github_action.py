@@ -1,6 +1,7 @@
 """`wengu action`, each run with a store of its own, as on a runner."""
 
 import shutil
+from datetime import timedelta
 from itertools import count
 
 import pytest
@@ -113,7 +114,7 @@ def test_deleted_advice_does_not_return_with_a_comment_or_a_late_edit(runs, widg
     widgets.delete_comment(widgets.bot_comments(number)[0].id)
     widgets.comment(number, "That was no help.")
     runs.event()
-    monkeypatch.setattr(action, "SECOND_THOUGHTS", action.SECOND_THOUGHTS * 0)
+    monkeypatch.setattr("bot.first_reply.EDIT_WINDOW", timedelta())
     widgets.edit(number, body=CACHE_BODY + "\nOn Linux.")
     runs.event()
     assert said(widgets, number) == []

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.advice.advise import advise
+from bot.settings.schema import Settings
 from tests.threads import issue
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE
 from webhooks.jobs.periodic import MISSES_BEFORE_ERASED, catch_up, check_installation
@@ -49,7 +51,8 @@ def test_what_went_between_two_installations_is_not_shown(app_bot, github, widge
     asked = issue(99, CACHE_TITLE, CACHE_BODY)
 
     def found():
-        return [match.thread.number for match in app_bot.index.search(widgets.id, asked)]
+        reply = advise(app_bot.index, app_bot.store.repository(widgets.id), asked, Settings())
+        return [card.thread.number for card in (*reply.likely, *reply.related)]
 
     assert 1 in found()
     github.announce_installation(action="deleted")

@@ -66,6 +66,7 @@ def test_similar_takes_a_number_or_a_url(imported, asked):
         "state",
         "outcome",
         "why",
+        "change",
         "cause",
         "fix",
     }

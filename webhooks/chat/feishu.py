@@ -16,10 +16,11 @@ from flask import Blueprint, abort, request
 from msgspec import Meta, Struct
 
 from bot.render.markdown import JOINER
-from bot.similar.grammar import COMMAND
+from bot.render.plain import Part
 from corpus.errors import WenguError
 from corpus.text.prose import Language
-from webhooks.chat.service import PATIENCE, Environment, Part, Question, Service, ask, post_json
+from corpus.thread import SIMILAR_COMMAND
+from webhooks.chat.service import PATIENCE, Environment, Question, Service, ask, post_json
 from webhooks.queue.table import Queue
 
 FEISHU_URL = "https://open.feishu.cn"
@@ -150,7 +151,7 @@ def _question(envelope: _Envelope) -> Question | None:
         return None
     lines = ("".join(piece.text for piece in line) for line in content.content)
     text = re.sub(r"@_user_\d+", "", content.text or "\n".join(lines)).strip()
-    command = COMMAND.match(text)
+    command = SIMILAR_COMMAND.match(text)
     if not command or received.sender.sender_type != "user":
         return None
     return Question(
@@ -199,12 +200,12 @@ def _elements(part: Part) -> Iterator[dict[str, object]]:
         yield {"tag": "div", "text": {"tag": "lark_md", "content": f"**{part.heading}**"}}
     if part.text:
         yield {"tag": "div", "text": _plain(part.text)}
-    for entry in part.entries:
-        button = {"tag": "button", "type": "default", "text": _plain(entry.name), "url": entry.url}
-        yield {"tag": "div", "text": _plain(entry.title), "extra": button}
-        yield {"tag": "note", "elements": [_plain(entry.note)]}
-        if entry.answer:
-            yield {"tag": "div", "text": _plain(entry.answer)}
+    for item in part.items:
+        button = {"tag": "button", "type": "default", "text": _plain(item.name), "url": item.url}
+        yield {"tag": "div", "text": _plain(f"{item.card.icon} {item.title}"), "extra": button}
+        yield {"tag": "note", "elements": [_plain(item.note)]}
+        for label, text in item.answers:
+            yield {"tag": "div", "text": _plain(f"{label} {text}".lstrip())}
 
 
 def _plain(text: str) -> dict[str, str]:

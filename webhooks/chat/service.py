@@ -13,6 +13,7 @@ import requests
 from flask import Blueprint
 from msgspec import Struct
 
+from bot.render.plain import Part
 from corpus.errors import WenguError
 from corpus.text.prose import Language
 from corpus.thread import Repository
@@ -39,24 +40,6 @@ class Question(Struct, frozen=True, kw_only=True):
     @property
     def id(self) -> str:
         return hashlib.sha256(f"{self.service} {self.reply_to}".encode()).hexdigest()[:40]
-
-
-class Card(Struct, frozen=True, kw_only=True):
-    """One thread in a reply. `name` is OWNER/REPO#N; `note` is its state and why it matched."""
-
-    title: str
-    name: str
-    url: str
-    note: str
-    answer: str
-
-
-class Part(Struct, frozen=True, kw_only=True):
-    """A piece of a reply. All its text is plain and free of secrets, but not escaped."""
-
-    heading: str = ""
-    text: str = ""
-    entries: tuple[Card, ...] = ()
 
 
 class Service(Struct, frozen=True, kw_only=True):

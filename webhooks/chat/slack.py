@@ -8,8 +8,9 @@ from datetime import UTC, datetime
 
 from flask import Blueprint, Response, abort, request
 
+from bot.render.plain import Part
 from corpus.errors import WenguError
-from webhooks.chat.service import Environment, Part, Question, Service, ask, post_json
+from webhooks.chat.service import Environment, Question, Service, ask, post_json
 from webhooks.queue.table import Queue
 
 LONGEST_TEXT = 3000
@@ -96,12 +97,12 @@ def _blocks(part: Part) -> Iterator[dict[str, object]]:
         yield {"type": "section", "text": _marked(f"*{part.heading}*")}
     if part.text:
         yield {"type": "section", "text": _plain(part.text)}
-    for entry in part.entries:
-        link = _marked(f"<{entry.url}|{entry.name}>")
-        yield {"type": "section", "text": _plain(entry.title)}
-        yield {"type": "context", "elements": [link, _plain(entry.note)]}
-        if entry.answer:
-            yield {"type": "section", "text": _plain(entry.answer)}
+    for item in part.items:
+        link = _marked(f"<{item.url}|{item.name}>")
+        yield {"type": "section", "text": _plain(f"{item.card.icon} {item.title}")}
+        yield {"type": "context", "elements": [link, _plain(item.note)]}
+        for label, text in item.answers:
+            yield {"type": "section", "text": _plain(f"{label} {text}".lstrip())}
 
 
 def _marked(text: str) -> dict[str, object]:

@@ -3,16 +3,13 @@
 import logging
 from datetime import UTC, datetime, timedelta
 
-import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.assistant import ARCHIVED
-from bot.first_reply import FIRST_HEARD
 from corpus.errors import RetryLater
 from corpus.github import Gone, Tracker
 from corpus.store import Store
 from corpus.sync import synced_at, upsert_repository
-from corpus.tables import repositories
 from corpus.thread import Repository
 from webhooks.jobs.payloads import (
     CATCH_UP,
@@ -25,8 +22,6 @@ from webhooks.jobs.payloads import (
 )
 from webhooks.queue.context import Context
 
-# How much earlier than the first delivery to be handled another can have been sent.
-LATENESS = timedelta(hours=1)
 JUST_BEFORE = 10
 SHORTEST_WAIT = timedelta(seconds=0.25)
 LONGEST_WAIT = timedelta(minutes=1)
@@ -36,26 +31,26 @@ log = logging.getLogger(__name__)
 
 def issue_changed(context: Context, change: IssueEvent) -> None:
     store, seen = context.store, change.repository
-    stored = store.repository(seen.id)
-    if context.serves(seen.name) and not _agrees(stored, seen):
+    if context.serves(seen.name) and not _agrees(store.repository(seen.id), seen):
         follow(context, seen)
-        if change.opened_at and not (stored and stored.installed_at):
-            store.set_note(seen.id, FIRST_HEARD, change.number)
     if not (tracker := context.tracker(seen.id)):
         log.warning("Not serving %s: see WENGU_ALLOWED_OWNERS.", seen.name)
         return
     _note_archived(store, seen)
-    if change.opened_at:
-        _backdate(store, seen.id, change.opened_at)
     if not synced_at(store, seen.id):
         now = _start_sync(context, seen.id)
         wait = min(max((now - seen.at) / 4, SHORTEST_WAIT), LONGEST_WAIT)
         raise RetryLater(now + wait, "waiting for the repository's first sync")
     if change.opened_at:
         _read_those_before(store, tracker, change)
-    context.assistant.attend(
-        tracker, change.number, comment_id=change.comment_id, moved_here=change.moved_here
+    # `follow` dates the installation by the first delivery that is handled.
+    first = (
+        change.opened_at
+        and (stored := store.repository(seen.id))
+        and stored.installed_at == seen.at
     )
+    occasion = "first-heard" if first else change.occasion
+    context.assistant.attend(tracker, change.number, occasion, comment_id=change.comment_id)
 
 
 def repository_changed(context: Context, seen: RepositoryRef) -> None:
@@ -114,18 +109,6 @@ def _agrees(stored: Repository | None, seen: RepositoryRef) -> bool:
 def _note_archived(store: Store, seen: RepositoryRef) -> None:
     if seen.archived not in (None, bool(store.note(seen.id, ARCHIVED, bool))):
         store.set_note(seen.id, ARCHIVED, seen.archived)
-
-
-def _backdate(store: Store, repository_id: int, opened_at: datetime) -> None:
-    """Date the installation no later than an opening that GitHub told of, for it was there."""
-    installed_at = repositories.c.installed_at
-    earlier = sa.update(repositories).where(
-        repositories.c.id == repository_id,
-        installed_at > opened_at,
-        installed_at < opened_at + LATENESS,
-    )
-    with store.writing() as connection:
-        connection.execute(earlier.values(installed_at=opened_at))
 
 
 def _start_sync(context: Context, repository_id: int) -> datetime:

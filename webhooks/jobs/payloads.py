@@ -1,11 +1,15 @@
 """What is queued about GitHub. Payloads hold ids, never anybody's text."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from corpus.thread import Repository
 from webhooks.queue.table import Task
+
+if TYPE_CHECKING:  # The web process must not load the index.
+    from bot.first_reply import Occasion
 
 ISSUE, REPOSITORY, CATCH_UP, VOTES = "issue", "repository", "catch-up", "votes"
 INSTALLATION, DISCOVER = "installation", "discover"
@@ -30,6 +34,13 @@ class IssueEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
     opened_at: datetime | None = None
     moved_here: bool = False
     comment_id: int | None = None
+    edited: bool = False
+
+    @property
+    def occasion(self) -> "Occasion":
+        if self.opened_at or self.moved_here:
+            return "opened" if self.opened_at else "transferred"
+        return "edited" if self.edited else "changed"
 
 
 def ref_of(repository: Repository, now: datetime) -> RepositoryRef:

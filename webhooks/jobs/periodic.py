@@ -1,15 +1,14 @@
 """The periodic jobs, which make up for what no delivery told. Long ones go a slice at a time."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 from msgspec.structs import replace
 
-from bot.action_log import ADVICE, history, recorded
+from bot.action_log import ADVICE, Action, history
 from bot.advice.threshold import adapt_threshold
-from bot.first_reply import is_new, is_settled, version_of
+from bot.first_reply import CATCH_UP_WINDOW, is_new, is_settled, version_of
 from bot.posting import own_comments
 from corpus.errors import RetryLater
 from corpus.github import Gone
@@ -30,8 +29,6 @@ from webhooks.queue.context import Context
 from webhooks.queue.table import Task
 
 REQUESTS_A_SLICE = 10
-# After this long an answer would come as a surprise.
-STILL_WORTH_ANSWERING = timedelta(days=7)
 VOTES_ARE_READ_FOR = timedelta(days=30)
 # GitHub says "not found" in some outages too, and of a token that is being replaced.
 MISSES_BEFORE_ERASED = 5
@@ -51,9 +48,12 @@ def catch_up(context: Context, repository_id: int) -> None:
     repository, revision = synced.repository, store.revision(repository_id)
     looked_at = store.note(repository_id, "caught-up", int) or 0
     changed = context.index.indexer.changes(repository_id, after=looked_at, until=revision)
+    advised = {one.number: one for one in history(store, repository_id, kind=ADVICE)}
     for numbers in pages(changed):
         threads = store.threads_numbered(repository_id, numbers).values()
-        missed = [task for one in threads for task in _missed(context, repository, one, now)]
+        missed = [
+            task for one in threads for task in _missed(context, repository, one, advised, now)
+        ]
         context.queue.add(missed, now)
     store.set_note(repository_id, "caught-up", revision)
     adapt_threshold(store, repository)
@@ -109,16 +109,21 @@ def poll_votes(context: Context, repository_id: int) -> None:
 
 
 def _missed(
-    context: Context, repository: Repository, thread: Thread, now: datetime
+    context: Context,
+    repository: Repository,
+    thread: Thread,
+    advised: Mapping[int, Action],
+    now: datetime,
 ) -> Iterator[Task]:
     """Yield jobs for a changed thread. The queue drops those that it has had before."""
     change = IssueEvent(repository=ref_of(repository, now), number=thread.number)
-    since = max(repository.installed_at or now, now - STILL_WORTH_ANSWERING)
+    since = max(repository.installed_at or now, now - CATCH_UP_WINDOW)
     for comment in thread.comments:
         if comment.created_at >= since and not comment.automatic:
             yield issue_task(replace(change, comment_id=comment.id), CATCH_UP)
-    advice = partial(recorded, context.store, repository.id, thread.number, ADVICE)
-    if is_new(thread, since) and not is_settled(thread, advice()):
+    known = advised.get(thread.number)
+    new = is_new(thread, "caught-up", known, installed_at=repository.installed_at, now=now)
+    if new and not is_settled(thread, known):
         yield issue_task(change, f"{CATCH_UP} {version_of(thread)}")
     for _first, *repeats in own_comments(thread, context.github.login).values():
         if repeats:

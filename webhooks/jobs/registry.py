@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from webhooks.chat import service
 from webhooks.jobs import chat, events, periodic, sweep
 from webhooks.jobs.payloads import (
     CATCH_UP,
@@ -21,7 +22,7 @@ KINDS = [
     JobKind(ISSUE, events.issue_changed, IssueEvent),
     JobKind(REPOSITORY, events.repository_changed, RepositoryRef),
     JobKind(INSTALLATION, events.installation_shrank),
-    chat.KIND,
+    JobKind(service.JOB, chat.answer, service.Question),
     JobKind(VOTES, events.issue_changed, IssueEvent, slow=True),
     JobKind(CATCH_UP, periodic.catch_up, slow=True, every=timedelta(minutes=10), at_start=True),
     JobKind(DISCOVER, periodic.find_repositories, None, slow=True, every=DAY / 4, at_start=True),

@@ -5,26 +5,28 @@ import os
 import click
 
 from bot.assistant import Assistant
+from bot.inactivity import sweep
 from corpus.github import GitHub
 from webhooks.config import read_config
 from webhooks.github_action import SCHEDULED_EVENTS, answer, read_run, scheduled_sync, with_retries
 from webhooks.logs import start_logging
-from wengu.commands import sweep
+from wengu.commands.sweep import show
 from wengu.wiring import open_index, open_store
 
 
 @click.command("action")
-@click.pass_context
-def command(context: click.Context) -> None:
+def command() -> None:
     """Handle the event in GITHUB_EVENT_PATH. On a schedule, sync and sweep."""
     start_logging(os.environ)
     run, config = read_run(os.environ), read_config(os.environ)
     github, index = GitHub.from_environment(), open_index(open_store())
-    assistant = Assistant(index, github.server_url, dry_run=config.dry_run, settle=config.lease)
+    assistant = Assistant(
+        index, github.server_url, dry_run=config.dry_run, durable=False, settle=config.lease
+    )
     tracker = github.tracker(run.repository_name)
     if change := run.change:
-        with_retries(lambda: answer(assistant, tracker, change, edited=run.edited))
+        with_retries(lambda: answer(assistant, tracker, change))
     elif run.event not in SCHEDULED_EVENTS:
         click.echo("Nothing to do: this is not an issue.")
     elif with_retries(lambda: scheduled_sync(assistant, tracker)):
-        with_retries(lambda: context.invoke(sweep.command, repo=tracker.repository().name))
+        with_retries(lambda: show(*sweep.run(assistant, tracker, tracker.repository())))

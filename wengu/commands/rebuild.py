@@ -3,9 +3,8 @@
 import click
 
 from corpus.github import GitHub
-from wengu.commands.sync import mirror
 from wengu.terminal import progress
-from wengu.wiring import lower_priority, open_index, open_store, stored_repository
+from wengu.wiring import lower_priority, mirror, open_index, open_store, stored_repository
 
 
 @click.command("rebuild")

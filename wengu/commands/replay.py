@@ -1,7 +1,7 @@
 """`wengu replay`."""
 
 import os
-from collections.abc import Iterable
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -9,29 +9,36 @@ from typing import Any
 import click
 import msgspec
 
-from bot.advice.advise import Advice
 from bot.render.links import Links
+from bot.render.markdown import quoted_text
 from bot.replay import replay
-from bot.report import UNNAMED, gather, lend_vectors, write_page
+from bot.reply import Reply
+from bot.report import UNNAMED, gather, write_page
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads
 from corpus.github import GitHub
 from corpus.github.api import server_url
 from corpus.github.client import api_url
-from corpus.store import Store
 from corpus.sync import is_mirrored, synced_at
 from corpus.text.prose import Language
 from corpus.thread import Thread, is_repository_name
-from wengu.commands.sync import mirror_and_index
+from index.search import SearchIndex
 from wengu.options import settings_option
 from wengu.terminal import printable, progress
-from wengu.wiring import open_store, scratch_index
+from wengu.wiring import mirror_and_index, open_store, scratch_index
+
+
+def _numbers(text: str) -> set[int]:
+    if not re.fullmatch(r"\s*\d+(\s*,\s*\d+)*\s*", text):
+        raise ValueError("write issue numbers with commas between them, as in 12,15.")
+    return set(map(int, text.split(",")))
 
 
 @click.command("replay")
 @click.argument("source")
 @click.option("--from", "first", type=int, metavar="NUMBER", help="Start at this issue.")
+@click.option("--only", type=_numbers, metavar="N,N,…", help="Answer only these issues.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object an issue.")
 @click.option(
     "--report",
@@ -50,6 +57,7 @@ from wengu.wiring import open_store, scratch_index
 def command(
     source: str,
     first: int | None,
+    only: set[int] | None,
     as_json: bool,
     out: Path | None,
     language: Language | None,
@@ -61,18 +69,20 @@ def command(
     SOURCE is a file of issues, or OWNER/REPO, which is synced unless it is already stored.
     Nothing is posted.
     """
+    if only and (out or first):
+        raise click.UsageError("--only cannot go with --from or --report.")
     _check_options(source, as_json, out, language, repo)
     settings = settings or Settings()
-    server = server_url(api_url())
     with scratch_index() as scratch:
         if _is_file(source):
             name, threads, now = repo or UNNAMED, read_threads(source), None
         else:
-            name, threads, now = _from_store(source, scratch.store)
+            name, threads, now = _from_store(source, scratch)
+        links = Links(server_url(api_url()), name)
         if not out:
-            _echo(replay(scratch, name, threads, settings, first), as_json)
+            for reply in replay(scratch, name, threads, settings, first, only):
+                click.echo(msgspec.json.encode(_record(reply, links)) if as_json else _line(reply))
             return
-        links = Links(server, name)
         report = gather(scratch, threads, links, settings, progress=progress, first=first, now=now)
     out.write_bytes(write_page(report, language or report.language).encode())
     click.echo(f"Wrote {out}; open it in a browser. Nothing was posted.")
@@ -98,7 +108,7 @@ def _is_file(source: str) -> bool:
     return source == "-" or (Path(source).exists() and not Path(source).is_dir())
 
 
-def _from_store(name: str, scratch: Store) -> tuple[str, list[Thread], datetime | None]:
+def _from_store(name: str, scratch: SearchIndex) -> tuple[str, list[Thread], datetime | None]:
     """Return a repository's name, its threads and when they were read, syncing it if need be."""
     store = open_store()
     repository = store.repository_named(name)
@@ -108,32 +118,34 @@ def _from_store(name: str, scratch: Store) -> tuple[str, list[Thread], datetime 
         repository = mirror_and_index(store, GitHub.from_environment().tracker(name)).repository
     elif moment := synced_at(store, repository.id):
         click.echo(f"Using the copy of {moment:%Y-%m-%d}; `wengu sync` refreshes it.", err=True)
-    lend_vectors(store, repository, scratch)
+    copy = scratch.store.repository_for_import(repository.name)
+    scratch.indexer.lend_vectors(store, repository.id, copy.id)
     return repository.name, list(store.threads(repository.id)), synced_at(store, repository.id)
 
 
-def _echo(replayed: Iterable[Advice], as_json: bool) -> None:
-    for advice in replayed:
-        click.echo(msgspec.json.encode(_record(advice)) if as_json else _line(advice))
-
-
-def _record(advice: Advice) -> dict[str, Any]:
+def _record(reply: Reply, links: Links) -> dict[str, Any]:
     return {
-        "number": advice.thread.number,
+        "number": reply.thread.number,
         "matches": [
-            {"number": match.thread.number, "confidence": round(match.confidence, 4)}
-            for match in advice.matches
+            {"number": int(match.ref.key), "confidence": round(match.confidence, 4)}
+            for match in reply.matches
         ],
-        "posted": [suggestion.thread.number for suggestion in advice.likely],
-        "commented": advice.silence is None,
-        "diagnosis": advice.diagnosis and advice.diagnosis.id,
-        "silence": advice.silence,
+        "posted": [card.thread.number for card in reply.likely],
+        "quotes": [
+            {"number": card.thread.number, "comment": quote.comment_id, "text": text}
+            for card in ([reply.quoted] if reply.quoted and not reply.silence else [])
+            for quote in card.quotes
+            if (text := quoted_text(quote.text, links))
+        ],
+        "commented": reply.silence is None,
+        "diagnosis": reply.diagnosis and reply.diagnosis.id,
+        "silence": reply.silence,
     }
 
 
-def _line(advice: Advice) -> str:
-    said = [f"#{one.thread.number} ({one.match.confidence:.0%})" for one in advice.likely]
-    if advice.diagnosis:
-        said.append(f"diagnosis {advice.diagnosis.id}")
-    outcome = f"silent: {advice.silence}" if advice.silence else ", ".join(said) or "comment"
-    return printable(f"#{advice.thread.number} {advice.thread.title}\n    {outcome}")
+def _line(reply: Reply) -> str:
+    said = [f"#{card.thread.number} ({card.confidence:.0%})" for card in reply.likely]
+    if reply.diagnosis:
+        said.append(f"diagnosis {reply.diagnosis.id}")
+    outcome = f"silent: {reply.silence}" if reply.silence else ", ".join(said) or "comment"
+    return printable(f"#{reply.thread.number} {reply.thread.title}\n    {outcome}")

@@ -9,22 +9,21 @@ from typing import Any
 import click
 import msgspec
 
-from bot.advice.advise import Advice, advise
-from bot.first_reply import skip_reason
-from bot.render.blocks import plain
+from bot.advice.advise import advise
+from bot.first_reply import is_new, skip_reason
 from bot.render.comment import render
 from bot.render.links import Links
-from bot.render.wording import answer_label, icon, say, state, why
+from bot.render.plain import parts
+from bot.reply import Reply, Silence
 from bot.settings.schema import Settings, fetch_settings
 from bot.similar.grammar import parse_query
-from bot.similar.search import Found, Result, Scope, similar
+from bot.similar.search import Scope, similar
 from corpus.errors import WenguError
 from corpus.files import read_text
 from corpus.github import GitHub
 from corpus.github.api import server_url
 from corpus.github.client import api_url, has_credentials
 from corpus.sync import is_mirrored
-from corpus.text.prose import Language
 from wengu.options import repo_option, settings_option
 from wengu.terminal import labelled, printable
 from wengu.wiring import open_index, open_store, stored_repository
@@ -62,15 +61,14 @@ def command(
     index = open_index(store)
     links = Links(server_url(api_url()), repository.name)
 
-    result = similar(index, asked, [scope], now=datetime.now(UTC))
-    if not result.advice:
-        raise WenguError(result.notice)
+    reply = similar(index, asked, [scope], now=datetime.now(UTC))
+    if not reply.repository:
+        raise WenguError(reply.notice)
     if comment:
-        thread = result.advice[0].thread
-        advice = advise(index, repository, thread, scope.settings, complete=scope.complete)
-        _echo_comment(advice, scope, links)
+        reply = advise(index, repository, reply.thread, scope.settings, complete=scope.complete)
+        _echo_comment(reply, scope, links)
     else:
-        click.echo(msgspec.json.encode(_record(result, links)) if as_json else _text(result, links))
+        click.echo(msgspec.json.encode(_record(reply, links)) if as_json else _text(reply, links))
 
 
 def _arguments(words: tuple[str, ...]) -> str:
@@ -90,67 +88,56 @@ def _arguments(words: tuple[str, ...]) -> str:
     return f"{filters}\n{text}" if is_log else f"{filters} {text}"
 
 
-def _echo_comment(advice: Advice, scope: Scope, links: Links) -> None:
-    if advice.silence:
-        click.echo(f"No comment: {advice.silence}.", err=True)
+def _echo_comment(reply: Reply, scope: Scope, links: Links) -> None:
+    if reply.silence:
+        click.echo(f"No comment: {reply.silence}.", err=True)
         return
-    text = printable(render(advice, links, scope.settings))
+    text = printable(render(reply, links, scope.settings))
     click.echo(links.direct(text) if sys.stdout.isatty() else text)
-    installed_at = scope.repository.installed_at
-    if installed_at and (reason := skip_reason(advice.thread, installed_at)):
+    since, now = scope.repository.installed_at, datetime.now(UTC)
+    old = since and not is_new(reply.thread, "changed", None, installed_at=since, now=now)
+    if reason := Silence.TOO_OLD if old else skip_reason(reply.thread):
         click.echo(f"Wengu would not post this now, as {reason}.", err=True)
 
 
-def _record(result: Result, links: Links) -> dict[str, Any]:
-    language, diagnosis = result.language, result.diagnosis
-
-    def thread(found: Found, tier: str) -> dict[str, Any]:
-        one = found.suggestion
-        cause, fix = one.answers
-        return {
-            "number": one.thread.number,
-            "title": one.thread.title,
-            "url": links.address(one.thread.number),
-            "tier": tier,
-            "confidence": round(one.match.confidence, 4),
-            "state": one.thread.state,
-            "outcome": one.reading.outcome,
-            "why": why(one, language),
-            "cause": cause and cause.text,
-            "fix": fix and fix.text,
-        }
-
+def _record(reply: Reply, links: Links) -> dict[str, Any]:
+    language, diagnosis = reply.language, reply.diagnosis
     return {
         "language": language,
+        "known_answer": reply.known_answer,
         "diagnosis": diagnosis
         and {
             "id": diagnosis.id,
             "cause": diagnosis.cause[language],
             "step": diagnosis.step[language],
         },
-        "matches": [thread(found, "likely") for found in result.likely]
-        + [thread(found, "related") for found in result.related],
+        "matches": [
+            {
+                "number": card.thread.number,
+                "title": card.thread.title,
+                "url": links.address(card.thread.number),
+                "tier": "likely" if card in reply.likely else "related",
+                "confidence": round(card.confidence, 4),
+                "state": card.thread.state,
+                "outcome": card.outcome,
+                "why": card.why,
+                "cause": card.cause and card.cause.text,
+                "fix": card.fix and card.fix.text,
+                "change": card.change,
+            }
+            for card in (*reply.likely, *reply.related)
+        ],
     }
 
 
-def _text(result: Result, links: Links) -> str:
-    language = result.language
-    parts = []
-    if diagnosis := result.diagnosis:
-        said = plain(f"{diagnosis.cause[language]}\n\n{diagnosis.step[language]}")
-        parts += [click.style(say(language, "diagnosis"), bold=True), labelled([("", said)]), ""]
-    for name, section in (("likely", result.likely), ("related", result.related)):
-        if section:
-            parts.append(click.style(say(language, name), bold=True))
-            parts += [_thread_text(found, links, language) for found in section]
-    return "\n".join([*parts, result.notice or ""]).rstrip()
-
-
-def _thread_text(found: Found, links: Links, language: Language) -> str:
-    one = found.suggestion
-    rows = [(f"{one.match.confidence:.0%}", f"{state(one, language)} · {why(one, language)}")]
-    rows += [
-        (answer_label(answer, language), plain(answer.text)) for answer in one.answers if answer
-    ]
-    heading = printable(f"{icon(one)} #{one.thread.number} {one.thread.title}")
-    return f"{heading}\n  {links.address(one.thread.number)}\n{labelled(rows)}\n"
+def _text(reply: Reply, links: Links) -> str:
+    lines = []
+    for part in parts(reply, links.server_url):
+        lines.append(click.style(part.heading, bold=True) if part.heading else part.text)
+        if part.heading and part.text:
+            lines += [labelled([("", part.text)]), ""]
+        for item in part.items:
+            rows = [(f"{item.card.confidence:.0%}", item.note), *item.answers]
+            heading = f"{item.card.icon} #{item.card.thread.number} {item.title}"
+            lines += [heading, f"  {item.url}", labelled(rows), ""]
+    return "\n".join(lines).rstrip()

@@ -8,18 +8,15 @@ import click
 
 from bot.assistant import Assistant
 from bot.inactivity import Decision, waiting_on_maintainers
-from bot.inactivity.plan import plan
-from bot.inactivity.sweep import summary, sweep, why_only_report
+from bot.inactivity.plan import stored_plan
+from bot.inactivity.sweep import run, summary
 from bot.settings.schema import Settings
 from corpus.github import GitHub
 from corpus.github.client import has_credentials
-from corpus.store import Store
-from corpus.thread import Repository
 from webhooks.config import read_config
-from wengu.commands.sync import mirror
 from wengu.options import repo_option, settings_option
 from wengu.terminal import printable
-from wengu.wiring import open_index, open_store, stored_repository
+from wengu.wiring import mirror, open_index, open_store, stored_repository
 
 
 @click.command("sweep")
@@ -35,35 +32,23 @@ def command(repo: str | None, dry_run: bool, settings: Settings | None) -> None:
     store = open_store()
     repository = stored_repository(store, repo)
     if repository.imported or not has_credentials():
-        _report(store, repository, settings or Settings(), login=None, everything=dry_run)
+        inactive = (settings or Settings()).inactive
+        decisions = stored_plan(store, repository, inactive, datetime.now(UTC), None).within_cap()
         lack = "it was imported, not synced" if repository.imported else "GITHUB_TOKEN is not set"
-        click.echo(f"Nothing was changed, and {repository.name} was not read afresh: {lack}.")
+        show(decisions, f"{repository.name} was not read afresh, as {lack}", everything=dry_run)
         return
     github, muted = GitHub.from_environment(), dry_run or read_config(os.environ).dry_run
-    assistant = Assistant(open_index(store), github.server_url, dry_run=muted or bool(settings))
+    assistant = Assistant(open_index(store), github.server_url, dry_run=muted)
     tracker = github.tracker(repository)
-    repository = mirror(store, tracker).repository
-    settings = settings or assistant.settings(tracker, repository)
-    if reason := why_only_report(assistant, settings):
-        _report(store, repository, settings, login=tracker.login, everything=dry_run)
-        click.echo(f"Nothing was changed: {reason}.")
-    else:
-        _show(sweep(assistant, tracker, repository), everything=False, mood="")
+    show(*run(assistant, tracker, mirror(store, tracker).repository, settings), everything=dry_run)
 
 
-def _report(
-    store: Store, repository: Repository, settings: Settings, *, login: str | None, everything: bool
-) -> None:
-    planned = plan(store, repository, settings.inactive, datetime.now(UTC), login=login)
-    _show(planned.within_cap(), everything=everything, mood="would ")
-
-
-def _show(decisions: Iterable[Decision], *, everything: bool, mood: str) -> None:
+def show(decisions: Iterable[Decision], why_not: str | None, *, everything: bool = False) -> None:
     seen = []
     for decision in decisions:
         seen.append(decision)
         if decision.act or everything:
-            verb = mood + decision.act if decision.act else "leave"
+            verb = ("would " if why_not else "") + decision.act if decision.act else "leave"
             click.echo(f"{verb:<12} {_name(decision)} ({decision.reason})")
     if waiting := waiting_on_maintainers(seen):
         click.echo("\nWaiting on the maintainers, longest first:")
@@ -71,6 +56,8 @@ def _show(decisions: Iterable[Decision], *, everything: bool, mood: str) -> None
     for decision in waiting:
         click.echo(f"{(now - decision.waiting_since).days:>7,} days {_name(decision)}")
     click.echo(f"\n{summary(seen)}")
+    if why_not:
+        click.echo(f"Nothing was changed: {why_not}.")
 
 
 def _name(decision: Decision) -> str:

@@ -1,8 +1,11 @@
 """`wengu why`: what the bot did on an issue, or why it did nothing."""
 
+from datetime import UTC, datetime
+
 import click
 
 from bot.action_log import Action, history
+from bot.first_reply import is_new
 from corpus.store import Store
 from corpus.thread import Repository
 from webhooks.jobs.payloads import issue_subject
@@ -47,6 +50,8 @@ def _never_considered(store: Store, repository: Repository, number: int) -> str:
         return f"No delivery from {repository.name} has been handled; run `wengu doctor`."
     if not thread:
         return f"#{number} is not in the store: it is a pull request, gone, or yet to be delivered."
-    if thread.created_at < repository.installed_at:
+    if not is_new(
+        thread, "changed", None, installed_at=repository.installed_at, now=datetime.now(UTC)
+    ):
         return f"#{number} was opened before Wengu was installed."
     return f"No delivery about #{number} has come; the next catch-up will look at it."

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from bot.advice.advise import advise
+from bot.advice.judge import Verdict
 from bot.render.comment import render
 from bot.render.links import Links
 from bot.settings.schema import Settings, parse_settings
@@ -27,6 +28,10 @@ def numbers(items):
     return [item.thread.number for item in items]
 
 
+def matched(reply):
+    return [int(match.ref.key) for match in reply.matches]
+
+
 def test_a_repeat_gets_the_solved_thread(advised):
     advice = advised(crash(9), solved(1))
     assert (advice.silence, advice.language, numbers(advice.likely)) == (None, "en", [1])
@@ -46,7 +51,7 @@ def test_complaint_8_a_related_thread_is_no_reason_to_comment(advised):
 
 def test_a_cited_thread_is_a_match_but_no_news(advised):
     advice = advised(crash(20, body=f"Same as #1.\n\n{BODY}"), solved(1), duplicate(2, 1))
-    assert {1, 2} <= set(numbers(advice.matches))
+    assert {1, 2} <= set(matched(advice))
     assert not advice.likely
     assert "already knows" in advice.silence
 
@@ -109,6 +114,17 @@ def test_an_issue_with_nothing_to_go_on_gets_silence(advised, body):
     assert advised(issue(9, "?", body), solved(1)).silence
 
 
+def test_another_judge_decides_what_is_shown_and_quoted(advised):
+    def cause_only(issue, candidates, *, threshold, asked):
+        assert issue.traces[0].error.startswith("widgets.ChecksumDriftError")
+        [one] = [one for one in candidates if one.thread.number == 2]
+        return [Verdict(one, "likely", 0.5, cause=one.answers[0])]
+
+    advice = advised(crash(9), solved(1), solved(2), judge=cause_only)
+    assert (numbers(advice.likely), advice.related) == ([2], ())
+    assert [quote.label for quote in advice.quoted.quotes] == ["Cause:"]
+
+
 @pytest.mark.skipif(not EXAMPLES.exists(), reason="the five reports are not part of the project")
 def test_five_real_reports(index, repository):
     threads = msgspec.json.Decoder(Thread).decode_lines(EXAMPLES.read_bytes())
@@ -121,7 +137,7 @@ def test_five_real_reports(index, repository):
     assert all(words in said[3] for words in ("12", "内存不足", "分配", "减小"))
     assert "`label.getSize()` 是 `13`" in said[4] and "`numSamples` 是 `127`" in said[4]
     assert not advice[4].related
-    assert numbers(advice[5].matches)[0] == numbers(advice[5].related)[0] == 2
+    assert matched(advice[5])[0] == numbers(advice[5].related)[0] == 2
     shown, folded = said[5].split("<details>")
     assert "浮点异常" in shown and "issuecomment" not in shown
     assert all(

@@ -1,18 +1,35 @@
-import tomllib
-
-from bot.advice.suggestions import suggest
-from bot.render import wording
+from bot.advice.cards import card
+from bot.advice.judge import Verdict
+from bot.advice.suggestions import ReadThread, suggest
+from bot.render.wording import phrases
+from bot.reply import Silence
+from corpus.documents import issue_ref
+from corpus.reading import read_thread
+from corpus.thread import Repository
 from index.match import Evidence, Match
 from tests.bot.tracker import FIX, closed, crash, duplicate, solved
 from tests.threads import reply
 
+WIDGETS = Repository(id=1, name="acme/widgets")
+SAME_ERROR = Evidence(error="same")
 
-def shown(matched, stored=(), confidences=(0.9, 0.8, 0.7, 0.6)):
+
+def shown(matched, stored=(), confidences=(0.9, 0.8, 0.7, 0.6), evidence=SAME_ERROR):
     matches = [
-        Match(thread=thread, confidence=confidence, relevance=1, evidence=Evidence(error="same"))
+        Match(
+            ref=issue_ref(1, thread.number), confidence=confidence, relevance=1, evidence=evidence
+        )
         for thread, confidence in zip(matched, confidences, strict=False)
     ]
-    return suggest(matches, {thread.number: thread for thread in stored}.get, "acme/widgets")
+    known = {
+        thread.number: ReadThread(thread, read_thread(thread, repository_name=WIDGETS.name))
+        for thread in (*stored, *matched)
+    }
+    return suggest(WIDGETS, matches, lambda *wanted: {n: known[n] for n in wanted if n in known})
+
+
+def worded(suggestion, language="en"):
+    return card(Verdict(suggestion, "likely", 1), language)
 
 
 def numbers(suggestions):
@@ -21,9 +38,9 @@ def numbers(suggestions):
 
 def test_a_group_shows_once_led_by_the_thread_with_the_answer():
     [group] = shown([duplicate(4, 2), duplicate(3, 1)], [duplicate(2, 1), solved(1)])
-    assert (group.thread.number, group.match.thread.number) == (1, 4)
+    assert (group.thread.number, group.matched.number) == (1, 4)
     assert group.group == {1, 2, 3, 4}
-    assert wording.why(group, "en") == "same error in #4, which leads here"
+    assert worded(group).why == "same error in #4, which leads here"
 
 
 def test_complaint_1_a_group_without_an_answer_is_led_by_its_original():
@@ -76,7 +93,7 @@ def test_complaint_3_each_ending_has_its_own_words():
         ),
         crash(5, comments=[reply("Closing due to inactivity.", on=5.1)], **closed(5)),
     ]
-    states = [wording.state(shown([thread])[0], "en") for thread in threads]
+    states = [worded(shown([thread])[0]).status for thread in threads]
     assert states == [
         "solved",
         "open",
@@ -89,13 +106,13 @@ def test_complaint_3_each_ending_has_its_own_words():
 def test_shared_words_are_named_unless_they_come_from_a_secret():
     thread = crash(1, "Ledger", "/home/bobby/ledger.py with password=hunter22 on ZFS")
     evidence = Evidence(title=True, words=("hunter22", "bobby", "zfs", "ledger"))
-    [one] = suggest(
-        [Match(thread=thread, confidence=1, relevance=1, evidence=evidence)], {}.get, "a/b"
-    )
-    assert wording.why(one, "en") == "similar title, both mention “zfs” and “ledger”"
-    assert wording.why(one, "zh") == "标题相近，都提到“zfs”和“ledger”"
+    [one] = shown([thread], evidence=evidence)
+    assert worded(one).why == "similar title, both mention “zfs” and “ledger”"
+    assert worded(one, "zh").why == "标题相近，都提到“zfs”和“ledger”"
 
 
 def test_both_languages_have_every_phrase():
-    phrases = tomllib.loads((wording.TEMPLATES / "words.toml").read_text(encoding="utf-8"))
-    assert phrases["zh"].keys() == phrases["en"].keys()
+    english, chinese = phrases("en"), phrases("zh")
+    assert chinese.keys() - {"silence"} == english.keys()
+    assert chinese["report"].keys() == english["report"].keys()
+    assert chinese["silence"].keys() == Silence.__members__.keys()

@@ -9,7 +9,7 @@ import pytest
 
 from bot.diagnoses import catalogue, diagnose, diagnosis_ids
 from bot.diagnoses.catalogue import TOPICS, known_errors, read_topic
-from corpus.text.prose import HAN
+from corpus.text.chinese import HAN
 from corpus.traces import find_traces
 
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.assistant import Assistant
-from bot.inactivity.sweep import sweep
+from bot.inactivity.sweep import run
 from corpus.github import GitHub
 from corpus.sync import sync, upsert_repository
 from tests.github.emulator import ACTIONS_TOKEN
@@ -46,8 +46,8 @@ class Bot:
         self.wait(days=after)
         repository = self.sync()
         meanwhile()
-        done = sweep(self.assistant(), self.tracker, repository)
-        return {decision.number: decision.act for decision in done if decision.act}
+        done, why_not = run(self.assistant(), self.tracker, repository)
+        return {decision.number: decision.act for decision in done if decision.act and not why_not}
 
     def attend(self, number):
         """Handle an event about an issue."""

@@ -3,15 +3,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bot.advice.advise import Advice
+from bot.advice.cards import card
+from bot.advice.judge import Verdict
 from bot.advice.suggestions import Suggestion
 from bot.diagnoses import Diagnosis
 from bot.render import sandbox
 from bot.render.comment import render
 from bot.render.links import Links
+from bot.reply import Reply
 from bot.settings.schema import TEMPLATE_VALUES, Settings, Translated
+from corpus.documents import issue_ref
 from corpus.reading import Answer, Reading
-from corpus.thread import Change
+from corpus.thread import Change, Repository
 from corpus.traces import Trace
 from index.match import Evidence, Match
 from tests.bot.rendered import Rendered, hostile
@@ -39,13 +42,27 @@ def suggestion(number, title, cause=None, fix=None, *, confirmed=True, words=(),
         outcome="solved" if done else "open", answers=tuple(a for a in answers if a.text)
     )
     evidence = Evidence(words=words) if words else Evidence(error="same", frames=3)
-    match = Match(thread=thread, confidence=0.9, relevance=1, evidence=evidence)
-    return Suggestion(thread=thread, reading=reading, match=match, group=frozenset({number}))
+    match = Match(ref=issue_ref(1, number), confidence=0.9, relevance=1, evidence=evidence)
+    return Suggestion(
+        repository=Repository(id=1, name="acme/widgets"),
+        matched=thread,
+        thread=thread,
+        reading=reading,
+        match=match,
+        group=frozenset({number}),
+    )
 
 
-def comment(language="en", template=None, **parts):
-    advice = Advice(thread=issue(50), language=language, **parts)
-    return render(advice, LINKS, Settings(template=template))
+def comment(language="en", template=None, likely=(), related=(), **parts):
+    likely, related = (
+        tuple(card(Verdict(one, "likely", 0.9, *one.answers), language) for one in tier)
+        for tier in (likely, related)
+    )
+    quoted = likely[0] if likely else None
+    reply = Reply(
+        thread=issue(50), language=language, likely=likely, related=related, quoted=quoted, **parts
+    )
+    return render(reply, LINKS, Settings(template=template))
 
 
 FULL = {

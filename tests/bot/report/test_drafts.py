@@ -9,6 +9,8 @@ from bot.report.groups import Group, Occurrence, recurring
 from bot.report.problems import describe
 from bot.settings import safe_regex
 from bot.settings.schema import Settings, parse_settings
+from corpus.reading import read_thread
+from corpus.thread import Repository
 from corpus.traces import Trace
 from tests.bot.report import tracker
 from tests.bot.report.tracker import traceback
@@ -18,12 +20,14 @@ LINKS = Links("https://github.com", "acme/easel")
 TOKEN = "ghp_" + "a1B2" * 9
 
 
+def described(group, threads):
+    read = {number: read_thread(thread) for number, thread in threads.items()}
+    return describe(group, Repository(id=1, name="acme/easel"), threads, read, Settings())
+
+
 def problems(threads):
     numbered = {thread.number: thread for thread in threads}
-    return [
-        describe(one, numbered, Settings(), "acme/easel")
-        for one in recurring(threads, lambda number: ())
-    ]
+    return [described(one, numbered) for one in recurring(threads, lambda number: ())]
 
 
 def loaded(found, language="en"):
@@ -84,7 +88,7 @@ def test_a_common_message_gives_up_the_reports_without_a_stack():
 def test_a_group_that_only_marks_tie_is_named_by_its_title_and_gets_no_pattern():
     threads = {one.number: one for one in reports(*["ValueError: the kiln is too hot"] * 2)}
     [group] = recurring(threads.values(), lambda number: (1,))
-    problem = describe(group, threads, Settings(), "acme/easel")
+    problem = described(group, threads)
     assert "## Trouble (`ValueError" in drafts.faq([problem], LINKS, "en")
     assert problem.pattern is None
 
@@ -117,5 +121,5 @@ def test_whatever_the_text_the_answers_load_and_match(error, title):
     error = f"KilnError: too hot {error}"
     threads = {number: issue(number, title, error) for number in (1, 2)}
     group = Group(tuple(Occurrence(one, Trace("python", error)) for one in threads.values()), ())
-    problem = describe(group, threads, Settings(), "acme/easel")
+    problem = described(group, threads)
     assert [finds(answer, error) for answer in loaded([problem])] == [True] * bool(problem.pattern)

@@ -2,11 +2,11 @@ import pytest
 from msgspec.structs import replace
 
 from bot.replay import replay
-from bot.report import backtest, lend_vectors
+from bot.report import backtest
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from tests.bot.report import tracker
-from tests.threads import day
+from tests.threads import day, reply
 from wengu.wiring import scratch_index
 
 
@@ -14,10 +14,18 @@ def test_the_figures_of_a_small_tracker(report_on):
     report = report_on(tracker.threads())
     assert [c.advice.thread.number for c in report.cases if not c.advice.silence] == [120, 90]
     assert (report.current.spoke, report.current.right, report.current.caught) == (2, 1, 1)
-    assert [problem.best.thread.number for problem in report.problems] == [1]
+    assert [problem.best.suggestion.thread.number for problem in report.problems] == [1]
     assert [decision.number for decision in report.warned] == [3]
     assert [decision.number for decision in report.waiting] == [5, 120, 121]
     assert (report.now, report.language) == (day(121), "en")
+
+
+def test_the_report_spares_what_the_sweep_spares(report_on):
+    marked = reply("Duplicate of #3", on=120.5)
+    threads = [
+        replace(one, comments=(marked,)) if one.number == 120 else one for one in tracker.threads()
+    ]
+    assert report_on(threads).warned == []
 
 
 def test_the_advice_is_that_of_a_whole_replay(report_on, index):
@@ -43,7 +51,7 @@ def test_a_mark_that_points_to_a_later_or_absent_issue_could_not_be_caught(repor
     assert not any(case.marked for case in report_on(threads).cases)
 
 
-def test_the_settings_bar_is_among_those_scored(report_on):
+def test_the_settings_threshold_is_among_those_scored(report_on):
     report = report_on(tracker.threads(), settings=Settings(min_confidence=0.63), first=120)
     assert report.current.threshold == 0.63
     assert report.current in report.scores
@@ -65,7 +73,8 @@ def test_lent_vectors_spare_the_encoder_and_change_nothing(index, repository, mo
     def run(lend):
         with scratch_index() as scratch:
             if lend:
-                lend_vectors(index.store, repository, scratch.store)
+                copy = scratch.store.repository_for_import(repository.name)
+                scratch.indexer.lend_vectors(index.store, repository.id, copy.id)
             encoded, start = [], scratch.encoder.start
             monkeypatch.setattr(scratch.encoder, "start", lambda p: encoded.append(p) or start(p))
             advice = list(replay(scratch, repository.name, tracker.threads(), Settings(), 120))

@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
+from bot.render.wording import phrases
 from bot.report import UNNAMED, page, write_page
-from bot.report.words import phrases
 from bot.settings.schema import Settings, parse_settings
 from tests.bot.report import tracker
 from tests.threads import issue, reply
@@ -146,7 +146,7 @@ def test_the_marks_are_plotted_once_there_are_enough(show, report_on, monkeypatc
 def test_a_tracker_with_nothing_to_find(show, report_on, language):
     tab = show(report_on([issue(1, "Hello", comments=[reply("Hi", on=1)])]), language)
     assert tab.locator("nav .figure").all_inner_texts()[:3] == ["0 / 1", "–", "0"]
-    assert phrases(language)["no-marks"] in tab.inner_text("#accuracy")
+    assert phrases(language)["report"]["no-marks"] in tab.inner_text("#accuracy")
     assert tab.locator("a[download]").count() == 0
 
 
@@ -158,7 +158,7 @@ def test_both_languages_have_every_phrase_with_the_same_values():
     def values(language):
         return {
             key: {part[1] for part in string.Formatter().parse("".join(forms))} - {None}
-            for key, forms in phrases(language).items()
+            for key, forms in phrases(language)["report"].items()
             if key != "reasons"
         }
 

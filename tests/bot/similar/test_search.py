@@ -1,13 +1,15 @@
 import pytest
 
+from bot.render.comment import render_similar
+from bot.render.links import Links
 from bot.settings.schema import Settings
-from bot.similar.comment import render_similar
 from bot.similar.grammar import find_command
 from bot.similar.search import Scope, similar
 from tests.bot.rendered import Rendered
-from tests.bot.tracker import BODY, OUT_OF_MEMORY, TITLE, crash, solved, unrelated
+from tests.bot.tracker import BODY, OUT_OF_MEMORY, TITLE, crash, duplicate, solved, unrelated
 from tests.threads import day, issue
 
+LINKS = Links("https://github.com", "acme/widgets")
 TEXT = f"{TITLE}\n{BODY}"
 
 
@@ -31,7 +33,7 @@ def ask(index):
 
 def found(result):
     return {
-        f"{one.repository.name.removeprefix('acme/')}#{one.suggestion.thread.number}"
+        f"{one.repository.name.removeprefix('acme/')}#{one.thread.number}"
         for one in (*result.likely, *result.related)
     }
 
@@ -53,6 +55,16 @@ def test_filters(ask, widgets, gadgets):
     assert found(ask(f"is:open {TEXT}", widgets, gadgets)) == {"widgets#2", "widgets#3"}
     assert found(ask(f"repo:gadgets {TEXT}", widgets, gadgets)) == {"gadgets#2"}
     assert found(ask("acme/widgets#2 repo:acme/gadgets", widgets, gadgets)) == {"gadgets#2"}
+
+
+def test_a_filter_applies_to_the_thread_that_a_duplicate_leads_to(ask, store, repository):
+    original = solved(1, "Quarterly figures never arrive", "Nothing shows up in the outbox.")
+    store.save_threads(repository.id, [*unrelated(), original, duplicate(2, 1), crash(5)])
+    assert (
+        found(ask("is:solved 5", Scope(repository)))
+        == found(ask("5", Scope(repository)))
+        == {"widgets#1"}
+    )
 
 
 def test_a_number_needs_its_repository_when_there_are_several(ask, widgets, gadgets):
@@ -87,14 +99,12 @@ def test_the_reply_is_in_the_askers_language(ask, widgets):
 
 def test_the_markdown_reply_gives_state_reason_and_answer(ask, widgets):
     strict = Scope(widgets.repository, Settings(min_confidence=1))
-    shown = Rendered(render_similar(ask("2 solved", strict), "https://github.com"))
+    shown = Rendered(render_similar(ask("2 solved", strict), LINKS))
     shown.assert_harmless()
     for words in ("Weaker matches", f"#1 {TITLE} · solved · same error", "widgets reindex --all"):
         assert words in shown.text
 
 
 def test_a_pasted_error_is_diagnosed_and_no_reply_is_a_command(ask, widgets):
-    assert "From the error itself" in render_similar(
-        ask(OUT_OF_MEMORY, widgets), "https://github.com"
-    )
-    assert find_command(render_similar(ask("help", widgets), "https://github.com")) is None
+    assert "From the error itself" in render_similar(ask(OUT_OF_MEMORY, widgets), LINKS)
+    assert find_command(render_similar(ask("help", widgets), LINKS)) is None

@@ -42,13 +42,16 @@ def test_prose_leaves_out_the_template():
             "en",
         ),
         ("", "", "en"),
+        ("起動時に設定画面が表示されない", "", "en"),
+        ("設定画面表示不具合", "ボタンを押しても何も起こりません。", "en"),
+        ("日语合成结果不正确", "输入「こんにちは」之后，合成出来的音频里只有杂音。", "zh"),
     ],
 )
 def test_language_is_judged_on_the_prose(title, body, expected):
-    assert language(title, body) == expected
+    assert language(title, prose(body)) == expected
 
 
 def test_language_ignores_the_template():
     form = ["### 问题描述", "### 运行环境与复现步骤"]
     body = f"{form[0]}\nIt hangs at start.\n{form[1]}\nLinux"
-    assert language("Hang", body, set(map(line_key, form))) == "en"
+    assert language("Hang", prose(body, set(map(line_key, form)))) == "en"

@@ -111,3 +111,24 @@ def test_even_a_bare_error_goes_before_one_that_only_wraps():
 )
 def test_a_title_without_the_exception_has_the_full_errors_key(title, error):
     assert thread_traces(issue(1, title))[0].error_key == find_traces(error)[0].error_key
+
+
+@pytest.mark.parametrize("divider", ["On Mon, 3 Mar 2025, Bob wrote:", "发件人：Bob"])
+def test_an_error_that_a_mail_reply_carries_is_not_the_reporters(divider):
+    mail = f"I will try.\n\n{divider}\n> ValueError: the kiln is too hot"
+    assert thread_traces(issue(1, "Help", comments=[reply(mail, on=2, author="reporter1")])) == []
+
+
+@pytest.mark.parametrize("noise", ["step {} done", "step {} at default rate, 0x1f free"])
+@pytest.mark.parametrize(
+    "ending",
+    ["已杀死", "非法指令", "Killed", "No module named 'kiln'", "sh: kiln: command not found"],
+)
+@pytest.mark.parametrize(("before", "after"), [(1600, 0), (9000, 9000)])
+def test_a_long_log_gives_the_error_that_a_short_one_gives(noise, ending, before, after):
+    def log(before, after):
+        return "\n".join(
+            [*map(noise.format, range(before)), ending, *map(noise.format, range(after))]
+        )
+
+    assert find_traces(log(before, after)) == find_traces(log(10, 0)) != []

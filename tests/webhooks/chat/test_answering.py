@@ -147,4 +147,4 @@ def test_another_service_needs_one_file(chat, tmp_path, monkeypatch, request):
     chat.restart()
     chat.client.post("/webhooks/pigeon", json=REPORT)
     chat.work()
-    assert sys.modules.pop("webhooks.chat.pigeon").delivered[0].entries[0].name == "acme/widgets#1"
+    assert sys.modules.pop("webhooks.chat.pigeon").delivered[0].items[0].name == "acme/widgets#1"

@@ -1,0 +1,67 @@
+"""Word a verdict for the reader: how the thread ended, why it matched and who answered it."""
+
+from bot.advice.judge import Verdict
+from bot.advice.suggestions import Suggestion
+from bot.render.blocks import LONGEST_SOURCE, one_line
+from bot.render.wording import say
+from bot.reply import Card, MergedChange, Quote
+from corpus.reading import Answer
+from corpus.text.prose import Language
+
+ICONS = {"solved": "✅", "open": "🟢", "duplicate": "🔁", "declined": "🚫", "abandoned": "💤"}
+
+
+def card(verdict: Verdict, language: Language) -> Card:
+    suggestion = verdict.suggestion
+    thread, outcome, change = suggestion.thread, suggestion.reading.outcome, suggestion.change
+    merged = None
+    if change and (merged_at := change.merged_at or thread.closed_at):
+        name = say(language, "pull-request" if change.number else "commit", number=change.number)
+        merged = MergedChange(name, change.url, merged_at)
+    return Card(
+        repository=suggestion.repository,
+        thread=thread,
+        group=suggestion.group,
+        outcome=outcome,
+        icon=ICONS[outcome],
+        status=say(language, outcome),
+        why=_why(suggestion, language),
+        confidence=verdict.confidence,
+        rank_score=suggestion.rank_score,
+        cause=quote(verdict.cause, thread.number, language) if verdict.cause else None,
+        fix=quote(verdict.fix, thread.number, language) if verdict.fix else None,
+        change=merged,
+    )
+
+
+def quote(answer: Answer, number: int, language: Language) -> Quote:
+    """Call an answer a fix only if someone saw it work. Credit a role: a name might notify."""
+    worked = answer.kind == "fix" and answer.confirmed
+    return Quote(
+        comment_id=answer.comment_id,
+        text=answer.text,
+        label=say(language, answer.kind if answer.kind == "cause" or worked else "suggestion"),
+        credit=say(language, "confirmed" if worked else f"by-{answer.role}", number=number),
+        confirmed=answer.confirmed,
+    )
+
+
+def _why(suggestion: Suggestion, language: Language) -> str:
+    matched, evidence = suggestion.matched, suggestion.match.evidence
+    shared = {
+        f"{evidence.error}-error": evidence.error is not None,
+        "same-frame": evidence.frames == 1,
+        "same-frames": evidence.frames > 1,
+        "title": evidence.title,
+        "description": evidence.description,
+    }
+    reasons = [say(language, name, count=evidence.frames) for name in shared if shared[name]][:2]
+    if len(reasons) < 2 and evidence.error != "same" and evidence.words:
+        # Taken alone a password looks like any word, so name only those that redaction leaves.
+        text = one_line(f"{matched.title} {matched.body}", LONGEST_SOURCE).lower()
+        safe = [word for word in evidence.words if len(word) <= 30 and word.lower() in text]
+        if words := say(language, "word-gap").join(say(language, "word", word=w) for w in safe[:2]):
+            reasons.append(say(language, "words", words=words))
+    why = say(language, "comma").join(reasons) or say(language, "meaning")
+    same = matched.number == suggestion.thread.number
+    return why if same else say(language, "via", why=why, number=matched.number)

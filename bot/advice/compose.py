@@ -1,0 +1,93 @@
+"""Step three: decide what the reply holds, or why there is none. No I/O."""
+
+from collections.abc import Sequence
+
+from bot.advice.cards import card
+from bot.advice.judge import Verdict
+from bot.advice.missing_info import missing
+from bot.advice.retrieve import Retrieved
+from bot.advice.suggestions import Suggestion
+from bot.diagnoses import diagnose, reporter_knows
+from bot.reply import Reply, Silence
+from bot.settings import safe_regex
+from bot.settings.schema import Settings, in_language
+from corpus.reading import Request, cited_numbers, human_comments
+from corpus.text.prose import Language
+from corpus.thread import Thread
+
+MOST_LIKELY = 3
+MOST_RELATED = 3
+
+
+def compose(
+    found: Retrieved,
+    verdicts: Sequence[Verdict],
+    settings: Settings,
+    language: Language,
+    *,
+    complete: bool,
+    asked: bool,
+) -> Reply:
+    thread, traces = found.thread, found.document.traces
+    diagnosis = diagnose(traces, disabled=settings.disabled_diagnoses)
+    if diagnosis and reporter_knows(diagnosis, f"{thread.title}\n{found.document.prose}"):
+        diagnosis = None
+    known_answer = _known_answer(thread, settings, language)
+
+    cited = cited_numbers(f"{thread.title}\n{thread.body}", found.repository.name)
+    news = [one for one in verdicts if asked or not _is_known(one.suggestion, thread, cited)]
+    likely = [one for one in news if one.tier == "likely"][:MOST_LIKELY]
+    related = [one for one in news if complete and one not in likely][:MOST_RELATED]
+    cards = tuple(card(one, language) for one in likely)
+    # The cause and the fix come from one thread, so that they tell one story.
+    answered = [one for one in cards if one.fix or one.change] or [c for c in cards if c.cause]
+
+    speaks = bool(likely or diagnosis or known_answer)
+    asks = {"never": False, "with-advice": speaks, "always": True}[settings.ask_for_missing]
+    requests: tuple[Request, ...] = ()
+    if asks and complete and not asked and not known_answer:
+        alike = [one.suggestion.reading for one in verdicts]
+        requests = missing(thread, traces, alike, found.boilerplate)
+
+    silences = {
+        Silence.SWITCHED_OFF: not settings.comments,
+        None: speaks or requests,
+        Silence.INCOMPLETE: not complete,
+        Silence.ALREADY_KNOWN: len(news) < len(verdicts),
+    }
+    return Reply(
+        language=language,
+        thread=thread,
+        repository=found.repository,
+        matches=tuple(found.matches),
+        trace=diagnosis.trace if diagnosis else next((t for t in traces if not t.generic), None),
+        known_answer=known_answer,
+        diagnosis=diagnosis,
+        likely=cards,
+        related=tuple(card(one, language) for one in related),
+        quoted=answered[0] if answered else None,
+        missing=requests,
+        silence=next((why for why, holds in silences.items() if holds), Silence.NOTHING_LIKELY),
+    )
+
+
+def _is_known(suggestion: Suggestion, thread: Thread, cited: set[int]) -> bool:
+    """Tell whether the reporter cites a thread, or wrote it and closed it with no reply."""
+    other = suggestion.thread
+    authors = {other.author, *(comment.author for comment in human_comments(other))}
+    unanswered = not suggestion.change and not any(suggestion.answers)
+    own_draft = other.state == "closed" and authors == {thread.author} and unanswered
+    return own_draft or bool(suggestion.group & cited)
+
+
+def _known_answer(thread: Thread, settings: Settings, language: Language) -> str | None:
+    if not (answers := settings.known_answers):
+        return None
+    text = f"{thread.title}\n{thread.body}".replace("\r\n", "\n")
+    position = safe_regex.first_found([answer.pattern for answer in answers], text)
+    if position is None:
+        return None
+    # The maintainers' answer in the other language is better than none.
+    reply = answers[position].reply
+    other: Language = "en" if language == "zh" else "zh"
+    return (in_language(reply, language) or in_language(reply, other) or "").strip()

@@ -1,0 +1,57 @@
+"""Lay a reply out as plain text, for chat and the terminal, which each escape it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.render.blocks import LONGEST_QUOTE, one_line, plain
+from bot.render.links import Links
+from bot.render.wording import say
+from bot.reply import Card, Reply
+from corpus.text.prose import Language
+
+
+class Item(Struct, frozen=True, kw_only=True):
+    """One thread. `note` is its state and why it matched; `answers` are labels with their texts."""
+
+    card: Card
+    title: str
+    name: str
+    url: str
+    note: str
+    answers: list[tuple[str, str]]
+
+
+class Part(Struct, frozen=True):
+    heading: str
+    text: str = ""
+    items: tuple[Item, ...] = ()
+
+
+def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> Iterator[Part]:
+    language = reply.language
+    if reply.known_answer:
+        yield Part(say(language, "known-answer"), reply.known_answer[:LONGEST_QUOTE])
+    if diagnosis := reply.diagnosis:
+        text = plain(f"{diagnosis.cause[language]}\n\n{diagnosis.step[language]}")
+        yield Part(say(language, "diagnosis"), text)
+    for name, cards in (("likely", reply.likely), ("related", reply.related)):
+        if items := tuple(_item(card, server_url, language, longest_quote) for card in cards):
+            yield Part(say(language, name), items=items)
+    if reply.notice:
+        yield Part("", reply.notice)
+
+
+def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
+    answers = [(quote.label, plain(quote.text, longest_quote)) for quote in card.quotes]
+    if change := card.change:
+        merged = say(language, "merged", change=change.name, date=change.merged_at.date())
+        answers.insert(0, ("", f"{merged} {one_line(change.url, 300)}"))
+    return Item(
+        card=card,
+        title=one_line(card.thread.title, 150),
+        name=f"{card.repository.name}#{card.thread.number}",
+        url=Links(server_url, card.repository.name).address(card.thread.number),
+        note=f"{card.status} · {card.why}",
+        answers=answers,
+    )

@@ -1,0 +1,87 @@
+"""What Wengu has to say, worded but not escaped. Every surface only escapes it and lays it out."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from bot.diagnoses import Diagnosis
+from corpus.reading import Outcome, Request
+from corpus.text.prose import Language
+from corpus.thread import Repository, Thread
+from corpus.traces import Trace
+from index.match import Match
+
+
+class Silence(StrEnum):
+    """Why a new issue gets no comment."""
+
+    NOTHING_LIKELY = "no likely match and no diagnosis"
+    ALREADY_KNOWN = "no diagnosis, and no likely match but what the reporter already knows of"
+    INCOMPLETE = "no diagnosis, and no strong match in an index that is still incomplete"
+    SWITCHED_OFF = "comments are switched off in the settings"
+    TRANSFERRED = "it was transferred from another repository"
+    TOO_OLD = "it was opened before Wengu was installed"
+    OTHER_RUN = "its opening was another run's to answer"
+    BY_BOT = "it was opened by a bot"
+    LOCKED = "it is locked"
+    CLOSED = "it is closed"
+
+
+class Quote(Struct, frozen=True, kw_only=True):
+    """`text` is its author's Markdown. `label` calls it a cause or fix; `credit` says whose."""
+
+    comment_id: int
+    text: str
+    label: str
+    credit: str
+    confirmed: bool
+
+
+class MergedChange(Struct, frozen=True):
+    name: str
+    url: str
+    merged_at: datetime
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    """A thread to show. `group` also holds its duplicates; `status` is its outcome in words."""
+
+    repository: Repository
+    thread: Thread
+    group: frozenset[int]
+    outcome: Outcome
+    icon: str
+    status: str
+    why: str
+    confidence: float
+    rank_score: float
+    cause: Quote | None
+    fix: Quote | None
+    change: MergedChange | None
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [quote for quote in (self.cause, self.fix) if quote]
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    """The reply to `thread`, which is an issue of `repository` or, with number 0, free text.
+
+    `matches` is all that the search found. `quoted` is the likely card whose answer a comment
+    shows unfolded. `notice` is help, or says why there is little to show.
+    """
+
+    language: Language
+    thread: Thread
+    repository: Repository | None = None
+    matches: tuple[Match, ...] = ()
+    trace: Trace | None = None
+    known_answer: str | None = None
+    diagnosis: Diagnosis | None = None
+    likely: tuple[Card, ...] = ()
+    related: tuple[Card, ...] = ()
+    quoted: Card | None = None
+    missing: tuple[Request, ...] = ()
+    notice: str | None = None
+    silence: Silence | None = None

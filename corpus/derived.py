@@ -1,0 +1,95 @@
+"""Work out a thread's errors, prose and reading once for each revision, and keep them."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import sqlalchemy as sa
+
+from corpus.database import json_text
+from corpus.reading import Reading, read_thread
+from corpus.store import Store, pages
+from corpus.tables import derived, threads
+from corpus.text.prose import prose
+from corpus.thread import Repository, Thread
+from corpus.traces import Trace, thread_traces
+
+T = TypeVar("T")
+
+# The code that decides each result. A change to any of it makes the kept results out of date.
+CONTENT_CODE = ("corpus/thread.py", "corpus/text/*.py", "corpus/traces/**/*.py")
+READING_CODE = ("corpus/thread.py", "corpus/text/*.py", "corpus/reading/**/*.*")
+
+
+class Content(msgspec.Struct, frozen=True):
+    """What a reporter pasted, root cause first, and what they wrote themselves."""
+
+    traces: list[Trace]
+    prose: str
+
+
+def contents(
+    store: Store, repository_id: int, given: Iterable[Thread], boilerplate: frozenset[str]
+) -> dict[int, Content]:
+    def extract(thread: Thread) -> Content:
+        return Content(thread_traces(thread), prose(thread.body, boilerplate))
+
+    recipe = [code_hash(*CONTENT_CODE), sorted(boilerplate)]
+    return _kept(store, repository_id, given, Content, extract, recipe)
+
+
+def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> dict[int, Reading]:
+    read = partial(read_thread, repository_name=repository.name)
+    recipe = [code_hash(*READING_CODE), repository.name]
+    return _kept(store, repository.id, given, Reading, read, recipe)
+
+
+@cache
+def code_hash(*patterns: str) -> str:
+    """Hash source files. A pattern that matches none is an error, so that no move goes unseen."""
+    digest = hashlib.sha256()
+    for pattern in patterns:
+        if not (paths := sorted(Path(__file__).parents[1].glob(pattern))):
+            raise FileNotFoundError(f"No source file matches {pattern}.")
+        digest.update(b"".join(path.read_bytes() for path in paths if path.suffix != ".pyc"))
+    return digest.hexdigest()[:16]
+
+
+def _kept(
+    store: Store,
+    repository_id: int,
+    given: Iterable[Thread],
+    kind: type[T],
+    work: Callable[[Thread], T],
+    recipe: object,
+) -> dict[int, T]:
+    """Return results by issue number. One is reused if its thread and `recipe` are unchanged."""
+    key = {"repository_id": repository_id, "name": kind.__name__.lower()}
+    salt, results = hashlib.sha256(msgspec.json.encode(recipe)).hexdigest(), {}
+    for page in pages(list(given)):
+        texts = {thread.number: json_text(thread) for thread in page}
+        hashes = {n: hashlib.sha256(f"{salt}{t}".encode()).hexdigest() for n, t in texts.items()}
+        query = sa.select(derived).filter_by(**key).where(derived.c.number.in_(texts))
+        with store.reading() as connection:
+            for row in connection.execute(query):
+                if row.input_hash == hashes[row.number]:
+                    results[row.number] = msgspec.json.decode(row.value, type=kind)
+        fresh = {thread.number: work(thread) for thread in page if thread.number not in results}
+        results |= fresh
+        if fresh.keys() - {0}:
+            # Only a thread's stored revision gets a row, so that erased text cannot come back.
+            query = sa.select(threads).filter_by(repository_id=repository_id)
+            query = query.where(threads.c.number.in_(fresh)).with_for_update(read=True)
+            with store.writing() as connection:
+                same = [
+                    r.number for r in connection.execute(query) if r.document == texts[r.number]
+                ]
+                rows = [
+                    {"number": n, "input_hash": hashes[n], "value": json_text(fresh[n])}
+                    for n in same
+                ]
+                store.upsert(connection, derived, [key | row for row in rows])
+    return results
