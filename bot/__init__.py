@@ -1,5 +1,1 @@
-"""What to say and do.
-
-Settings, advice, diagnoses, comments, `/similar`, inactivity, replay and the log of outward
-acts. May import `index` and `corpus`.
-"""
+"""Decide what to say and do on an issue, and post it. May import `index` and `corpus`."""

@@ -1,4 +1,4 @@
-"""The log of outward acts: what was planned, done or skipped on each issue, and why."""
+"""The log of writes to GitHub: what was planned, done or skipped on each issue, and why."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -19,7 +19,7 @@ State = Literal["skipped", "planned", "done", "withdrawn", "removed"]
 
 
 class Detail(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What an act rested on, and how it was received. It holds nobody's text.
+    """The evidence for an action and the votes on its comment. No issue text is stored.
 
     `version` is a digest of the title and body that were answered.
     """
@@ -51,7 +51,7 @@ def record(store: Store, action: Action) -> Action:
 
 
 def record_over(store: Store, action: Action, previous: Action | None) -> bool:
-    """Record an act only if the log still holds `previous`, so that one of two racers wins."""
+    """Record an action only if the log still holds `previous`, so only one worker wins a race."""
     statement = store.insert(actions).values(_row(action))
     unchanged = (
         (actions.c.state == previous.state) & (actions.c.at == previous.at)

@@ -1,7 +1,7 @@
 """What Wengu does when an issue changes. The server and the GitHub Action both call `attend`.
 
-An event says only where to look. The issue is read afresh and each behaviour asks what it calls
-for as it stands, so events may come twice or in any order.
+An event only identifies the issue. Every decision is made from the issue's current state on
+GitHub, so events may arrive twice or in any order.
 """
 
 import time
@@ -24,13 +24,11 @@ from index.search import SearchIndex
 
 SETTINGS_SECONDS = 30
 SETTLE = timedelta(seconds=30)
-# The note that is true of a repository that GitHub has made read-only.
+# The key of the store note that is true when the repository is archived (read-only).
 ARCHIVED = "archived"
 
 # Each is called with every new comment by a person, and must be safe to call again.
-ON_COMMENT: list[Callable[[Visit, Comment], object]] = [
-    answer_similar,
-]
+ON_COMMENT: list[Callable[[Visit, Comment], object]] = [answer_similar]
 
 
 class Assistant:
@@ -62,9 +60,9 @@ class Assistant:
         comment_id: int | None = None,
         complete: bool = True,
     ) -> Action | None:
-        """Bring the store and the issue up to date, and return where its advice stands.
+        """Update the store and the issue, and return the log entry for the issue's first reply.
 
-        `comment_id` is a new comment's. The repository must be stored with its `installed_at`.
+        `comment_id` identifies a new comment. The repository must be stored with `installed_at`.
         """
         visit = self.visit(tracker, number, complete=complete)
         if not visit:
@@ -80,7 +78,7 @@ class Assistant:
         return advice
 
     def visit(self, tracker: Tracker, number: int, *, complete: bool = True) -> Visit | None:
-        """Read an issue from GitHub and store it. One that is gone is erased, and gives None."""
+        """Fetch and store an issue. If GitHub no longer has it, erase it and return None."""
         read_at = self.clock()
         thread = tracker.thread(number)
         repository = upsert_repository(self.store, tracker.repository())
@@ -112,7 +110,7 @@ class Assistant:
     def settings(self, tracker: Tracker, repository: Repository) -> Settings:
         """Return the repository's settings, or raise if its file is broken or unreadable.
 
-        There is no falling back: the defaults, or an earlier file, might say more than was meant.
+        There is no fallback: defaults or older settings might post what maintainers switched off.
         """
         good_until, settings = self._settings.get(repository.id, (0.0, Settings()))
         if time.monotonic() >= good_until:

@@ -1,4 +1,4 @@
-"""The comment that a new issue gets unasked, kept in step with the reporter's edits."""
+"""The automatic comment on a new issue, updated when the reporter edits the issue."""
 
 import hashlib
 from datetime import datetime, timedelta
@@ -11,16 +11,17 @@ from bot.reply import Silence
 from bot.visit import Visit
 from corpus.thread import Thread
 
-# Why an issue is being looked at. `first-heard` is an opening that was also the first word from its
-# repository. `changed` is any other event, such as a comment or a close.
+# Why an issue is being handled. `first-heard` is an opening that is also the first event received
+# from its repository. `changed` is any other event, such as a comment or a close.
 Occasion = Literal["first-heard", "opened", "transferred", "edited", "changed", "caught-up"]
 
-# An issue whose delivery was lost is answered for this long; later it would come as a surprise.
+# An issue whose webhook was lost is still answered up to this age; a later reply would surprise.
 CATCH_UP_WINDOW = timedelta(days=7)
-# Without a lasting store, an issue with no advice may be one whose advice a maintainer deleted.
-# So only an edit this soon after the opening can draw a first comment.
+# Without a durable store, a deleted reply looks the same as one that was never posted. So an edit
+# triggers a first comment only this soon after the issue was opened.
 EDIT_WINDOW = timedelta(hours=1)
-# Deliveries come out of order. An opening dated further before the first one is an import.
+# Webhooks arrive out of order, so an opening may predate the installation by this much.
+# Anything older is taken to be an imported issue.
 LATENESS = timedelta(hours=1)
 
 
@@ -39,7 +40,7 @@ def is_new(
     now: datetime,
     durable: bool = True,
 ) -> bool:
-    """Tell whether an issue is Wengu's to answer. A `durable` store lasts between events."""
+    """Tell whether an issue is new enough to answer. A `durable` store lasts between events."""
     if known and (known.detail.version or (occasion == "edited" and known.state == "done")):
         return True  # An earlier version was answered.
     if occasion == "first-heard" or (occasion == "opened" and not durable):
@@ -49,10 +50,9 @@ def is_new(
         return False
     if not durable and (occasion != "edited" or age > EDIT_WINDOW):
         return False
+    slack = LATENESS if occasion == "opened" else timedelta()
     # GitHub's times are whole seconds.
-    return thread.created_at >= installed_at.replace(microsecond=0) - LATENESS * (
-        occasion == "opened"
-    )
+    return thread.created_at >= installed_at.replace(microsecond=0) - slack
 
 
 def is_settled(thread: Thread, known: Action | None) -> bool:
@@ -60,7 +60,7 @@ def is_settled(thread: Thread, known: Action | None) -> bool:
 
 
 def skip_reason(thread: Thread, *, moved_here: bool = False) -> Silence | None:
-    """Return why even a new issue gets no advice unasked, or None if it may."""
+    """Return why a new issue gets no automatic reply, or None if it may get one."""
     reasons = {
         Silence.TRANSFERRED: moved_here or any(e.kind == "transferred" for e in thread.events),
         Silence.BY_BOT: thread.automatic,
@@ -71,7 +71,7 @@ def skip_reason(thread: Thread, *, moved_here: bool = False) -> Silence | None:
 
 
 def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action | None:
-    """Post, edit or withdraw the advice, whichever the issue as it stands calls for."""
+    """Post, edit or withdraw the reply so that it fits the issue's current text."""
     thread, poster, version = visit.thread, visit.poster, version_of(visit.thread)
     known, since = poster.reconcile(ADVICE), visit.repository.installed_at
     if is_settled(thread, known):
@@ -80,7 +80,7 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
     reason = skip_reason(thread, moved_here=moved_here)
     new = is_new(thread, occasion, known, installed_at=since, now=poster.clock(), durable=durable)
     if not new and reason != Silence.TRANSFERRED:
-        # No version is recorded, since the delivery of its opening may be yet to come.
+        # Record no version, so that an `opened` webhook that arrives late is still answered.
         return poster.skip(ADVICE, Silence.TOO_OLD if durable else Silence.OTHER_RUN)
     if reason:
         return poster.skip(ADVICE, reason, version)
@@ -89,7 +89,7 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         lambda: advise(visit.index, visit.repository, thread, settings, complete=visit.complete)
     )
     if reply.silence:
-        # Only a complete index can show that earlier advice no longer holds.
+        # Only a complete index can show that an earlier reply no longer applies.
         refrain = poster.withdraw if visit.complete and settings.comments else poster.skip
         return refrain(ADVICE, reply.silence, version if visit.complete else None)
     detail = Detail(

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def own_comments(thread: Thread, login: str) -> dict[str, list[Comment]]:
-    """Return Wengu's comments by kind, oldest first. Anyone can copy a marker; not the author."""
+    """Return Wengu's comments by kind, oldest first. Markers can be copied, so check the author."""
     found: dict[str, list[Comment]] = {}
     for comment in sorted(thread.comments, key=lambda comment: comment.id):
         if comment.author.lower() == login.lower() and comment.body.startswith(MARKER_PREFIX):
@@ -38,7 +38,7 @@ class Poster:
     """Acts on one issue, as it was read from GitHub at `read_at`.
 
     `muted` gives the reason, if any, to log each act instead of doing it. `settle` is how long a
-    write that got no answer is given to show up.
+    write that got no response is given to appear on GitHub.
     """
 
     store: Store
@@ -54,10 +54,10 @@ class Poster:
         """Correct an act's record by what GitHub shows, or raise RetryLater while in doubt."""
         known = recorded(self.store, self.repository_id, self.thread.number, kind)
         if comment := self._shown(kind):
-            seen = known or self._action(kind, "done")
+            seen = known or self.action(kind, "done")
             detail = replace(seen.detail, upvotes=comment.upvotes, downvotes=comment.downvotes)
             if seen.state != "planned" and seen.comment_id != comment.id:
-                detail = replace(detail, version=None)  # There is no knowing what this one answers.
+                detail = replace(detail, version=None)  # The version it answered is unknown.
             elif seen.state in ("withdrawn", "removed"):
                 return seen  # GitHub's reads lag behind its writes.
             seen = replace(seen, state="done", reason=None, comment_id=comment.id, detail=detail)
@@ -70,7 +70,7 @@ class Poster:
         return known
 
     def comment(self, kind: str, text: str, detail: Detail = NO_DETAIL) -> Action:
-        """Make the issue have this comment, unless somebody has deleted it before."""
+        """Post or update this comment, unless somebody has deleted it before."""
         known = self.reconcile(kind)
         if known and known.state == "removed":
             return self.skip(kind, "its comment was deleted", detail.version)
@@ -80,14 +80,14 @@ class Poster:
         body = f"{MARKER_PREFIX}{kind}{MARKER_END}\n{text}"
         if known and known.state == "done":
             return self._edit(known, body, detail)
-        return self._post(self._action(kind, "planned", detail=detail), known, body)
+        return self._post(self.action(kind, "planned", detail=detail), known, body)
 
     def withdraw(self, kind: str, reason: str, version: str | None = None) -> Action:
         """Delete the comment, if there is one, as it no longer holds."""
         known = self.reconcile(kind)
         if not known or known.state != "done" or not known.comment_id or self.muted():
             return self.skip(kind, reason, version)
-        # A comment that somebody else deleted first stays theirs, and so never comes back.
+        # If someone else deleted it first, record `removed` so that it is never posted again.
         state: State = "withdrawn" if self._shown(kind) else "removed"
         self.tracker.delete_comment(known.comment_id)
         detail = replace(known.detail, version=version)
@@ -98,11 +98,11 @@ class Poster:
         log.info("No %s on #%d: %s.", kind, self.thread.number, reason)
         known = self.reconcile(kind)
         if not known or known.state in ("skipped", "planned"):
-            known = self._action(kind, "skipped", reason=reason)
+            known = self.action(kind, "skipped", reason=reason)
         return record(self.store, replace(known, detail=replace(known.detail, version=version)))
 
     def label(self, name: str) -> None:
-        """Add a label once, so that a maintainer's removing it is final."""
+        """Add a label at most once, so that it stays off if a maintainer removes it."""
         kind = "label"
         known = recorded(self.store, self.repository_id, self.thread.number, kind)
         had = [*self.thread.labels, *(event.label or "" for event in self.thread.events)]
@@ -112,10 +112,10 @@ class Poster:
             self.skip(kind, reason)
             return
         self.tracker.add_label(self.thread.number, name)
-        record(self.store, self._action(kind, "done"))
+        record(self.store, self.action(kind, "done"))
 
     def drop_repeats(self) -> None:
-        """Keep the first of each comment, should a write have landed after all waiting for it."""
+        """Delete duplicate comments, which appear when a timed-out write lands after its retry."""
         for _first, *repeats in own_comments(self.thread, self.tracker.login).values():
             for repeat in repeats:
                 if not self.muted():
@@ -130,7 +130,7 @@ class Poster:
         except Unclear:
             raise
         except GitHubError as error:
-            record(self.store, self._action(plan.kind, "skipped", reason=str(error)))
+            record(self.store, self.action(plan.kind, "skipped", reason=str(error)))
             raise
         log.info("Commented on #%d (%s).", plan.number, plan.kind)
         return record(self.store, replace(plan, state="done", comment_id=comment_id))
@@ -149,7 +149,7 @@ class Poster:
     def _shown(self, kind: str) -> Comment | None:
         return next(iter(own_comments(self.thread, self.tracker.login).get(kind, ())), None)
 
-    def _action(
+    def action(
         self, kind: str, state: State, *, reason: str | None = None, detail: Detail = NO_DETAIL
     ) -> Action:
         return Action(

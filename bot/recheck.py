@@ -17,7 +17,7 @@ def rechecked(
     tracker_of: Callable[[Repository], Tracker],
     just_read: int = 0,
 ) -> Reply:
-    """Search until GitHub still has every thread that the reply rests on, `just_read` aside."""
+    """Repeat the search until all its threads still exist. Issue `just_read` needs no check."""
     while True:
         reply, sources = search(), defaultdict[Repository, set[int]](set)
         if reply.repository and reply.thread.number not in (0, just_read):

@@ -41,7 +41,8 @@ def arrivals(
             store.save_threads(repository.id, [as_of(ordered[at], now) for at in sorted(changed)])
             changed.clear()
             yield as_of(thread, now)
-        for moment in _moments(thread):
+        moments = [c.created_at for c in thread.comments] + [e.at for e in thread.events]
+        for moment in filter(None, (thread.closed_at, *moments)):
             heapq.heappush(coming, (moment, place))
 
 
@@ -67,8 +68,3 @@ def replay(
             yield Reply(language=spoken, thread=thread, silence=reason)
         else:
             yield advise(scratch, repository, thread, settings)
-
-
-def _moments(thread: Thread) -> list[datetime]:
-    closed = [thread.closed_at] if thread.closed_at else []
-    return closed + [c.created_at for c in thread.comments] + [e.at for e in thread.events]

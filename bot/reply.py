@@ -1,4 +1,4 @@
-"""What Wengu has to say, worded but not escaped. Every surface only escapes it and lays it out."""
+"""A reply's content, unescaped. GitHub, chat and the terminal each escape it and lay it out."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -29,7 +29,7 @@ class Silence(StrEnum):
 
 
 class Quote(Struct, frozen=True, kw_only=True):
-    """`text` is its author's Markdown. `label` calls it a cause or fix; `credit` says whose."""
+    """A quoted comment. `text` is Markdown, `label` is e.g. "Fix", `credit` is the attribution."""
 
     comment_id: int
     text: str

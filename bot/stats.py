@@ -1,6 +1,4 @@
-"""How a running bot's comments were received, and which suggestions the tracker bore out."""
-
-from functools import partial
+"""Count the votes on Wengu's comments, and the suggestions later marked as duplicates."""
 
 from msgspec import Struct
 
@@ -37,13 +35,12 @@ def stats(store: Store, repository: Repository) -> Stats:
 def confirmed(store: Store, repository: Repository, record: Action) -> tuple[int, ...]:
     """Return those of a comment's threads that people have since marked as the same problem.
 
-    Most repeats are never marked, so a thread that is left out is not thereby wrong.
+    Most duplicates are never marked, so a thread that is left out may still be right.
     """
-    originals = partial(_stored_originals, store, repository)
+
+    def originals(number: int) -> tuple[int, ...]:
+        thread = store.thread(repository.id, number)
+        return readings(store, repository, [thread])[number].duplicate_of if thread else ()
+
     own = lineage(record.number, originals)
     return tuple(other for other in record.detail.suggested if own & lineage(other, originals))
-
-
-def _stored_originals(store: Store, repository: Repository, number: int) -> tuple[int, ...]:
-    thread = store.thread(repository.id, number)
-    return readings(store, repository, [thread])[number].duplicate_of if thread else ()

@@ -1,4 +1,4 @@
-"""One look at one issue: all that a behaviour needs in order to decide and to act."""
+"""The context for handling one issue: its current state, the settings and a way to post."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

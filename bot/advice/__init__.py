@@ -1,1 +1,1 @@
-"""What to say about an issue. `advise.advise` is the way in."""
+"""Build the reply to an issue. The entry point is `advise.advise`."""

@@ -1,4 +1,4 @@
-"""What Wengu has to say about an issue: retrieve, judge, compose. Every surface calls `advise`."""
+"""Build the reply to an issue in three steps: retrieve, judge, compose."""
 
 from bot.advice.compose import compose
 from bot.advice.judge import Judge, ranker_judge
@@ -11,7 +11,7 @@ from corpus.text.prose import Language, language
 from corpus.thread import Repository, Thread
 from index.search import SearchIndex
 
-# The least threshold while the index is incomplete, when rare words look rarer than they are.
+# The minimum threshold while the index is incomplete, when words look rarer than they are.
 STRONG = 0.8
 
 
@@ -33,9 +33,8 @@ def advise(
     command also sees later threads, and those that the issue cites. `keep` filters the threads.
     """
     found = retrieve(index, repository, thread, asked=asked, keep=keep)
-    threshold = max(
-        current_threshold(index.store, repository.id, settings), 0 if complete else STRONG
-    )
+    floor = 0 if complete else STRONG
+    threshold = max(current_threshold(index.store, repository.id, settings), floor)
     verdicts = judge(found.document, found.candidates, threshold=threshold, asked=asked)
     spoken = spoken or settings.reply_language(language(thread.title, found.document.prose))
     return compose(found, verdicts, settings, spoken, complete=complete, asked=asked)

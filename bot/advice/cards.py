@@ -35,7 +35,7 @@ def card(verdict: Verdict, language: Language) -> Card:
 
 
 def quote(answer: Answer, number: int, language: Language) -> Quote:
-    """Call an answer a fix only if someone saw it work. Credit a role: a name might notify."""
+    """Call an answer a fix only if confirmed. Credit a role, since a username might notify."""
     worked = answer.kind == "fix" and answer.confirmed
     return Quote(
         comment_id=answer.comment_id,
@@ -57,7 +57,7 @@ def _why(suggestion: Suggestion, language: Language) -> str:
     }
     reasons = [say(language, name, count=evidence.frames) for name in shared if shared[name]][:2]
     if len(reasons) < 2 and evidence.error != "same" and evidence.words:
-        # Taken alone a password looks like any word, so name only those that redaction leaves.
+        # Redaction needs context to spot a password, so list only words left in the redacted text.
         text = one_line(f"{matched.title} {matched.body}", LONGEST_SOURCE).lower()
         safe = [word for word in evidence.words if len(word) <= 30 and word.lower() in text]
         if words := say(language, "word-gap").join(say(language, "word", word=w) for w in safe[:2]):

@@ -39,7 +39,7 @@ def compose(
     likely = [one for one in news if one.tier == "likely"][:MOST_LIKELY]
     related = [one for one in news if complete and one not in likely][:MOST_RELATED]
     cards = tuple(card(one, language) for one in likely)
-    # The cause and the fix come from one thread, so that they tell one story.
+    # Quote the cause and the fix from the same thread, so that they are consistent.
     answered = [one for one in cards if one.fix or one.change] or [c for c in cards if c.cause]
 
     speaks = bool(likely or diagnosis or known_answer)

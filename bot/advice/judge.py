@@ -25,7 +25,7 @@ class Judge(Protocol):
     def __call__(
         self, issue: Document, candidates: Sequence[Suggestion], *, threshold: float, asked: bool
     ) -> list[Verdict]:
-        """Return the candidates worth showing, best first. From `threshold` on, one is likely."""
+        """Return the candidates to show, best first. Those that reach `threshold` are likely."""
 
 
 def ranker_judge(

@@ -51,7 +51,7 @@ _STEPS = re.compile(
 def missing(
     thread: Thread, traces: Sequence[Trace], alike: Sequence[Reading], boilerplate: Container[str]
 ) -> tuple[Request, ...]:
-    """Return what to ask for, given the readings of like threads."""
+    """Return what to ask for, given the readings of similar threads."""
     if is_task(thread):
         return ()
     later = (comment.body for comment in thread.comments if comment.author == thread.author)
@@ -66,7 +66,7 @@ def missing(
 
     said = simplified_characters(f"{thread.title}\n{prose(whole, boilerplate)}")
     failed = _FAILURE.search(_NO_FAILURE.sub("", said))
-    # English in the middle of Chinese was copied from the screen.
+    # English inside a Chinese report is probably pasted program output.
     pasted = shows_output or (re.search(f"[{HAN}]", written) and _ENGLISH.search(written))
     unshown = bool(failed) and not traces and not pasted
     absent = {
@@ -78,7 +78,7 @@ def missing(
     }
     if traces and not any(trace.frames for trace in traces):
         absent["trace"] = not pictures and not shows_output
-    # A long report may well describe its error in words, so only a bare one plainly lacks it.
+    # A long report may describe its error in words, so only a short one clearly needs a trace.
     needed = {"text", *_usual(alike), *(["trace"] if unshown and len(written) < BARE else [])}
     return tuple(kind for kind in IN_ORDER if absent[kind] and kind in needed)[:MOST_REQUESTS]
 

@@ -10,7 +10,7 @@ from corpus.thread import Change, Repository, Thread
 from index.match import Match
 
 LONGEST_CHAIN = 8
-# Matches this close count as equal, and then a solved one comes first.
+# This factor ranks a solved thread above an unsolved one of nearly equal confidence.
 SOLVED_BONUS = 1.05
 
 
@@ -88,7 +88,7 @@ def suggest(
 
 
 def _chain(start: int, reading: Callable[[int], Reading | None]) -> dict[int, Reading]:
-    """Return a thread and those it leads to. Each is visited once, so cycles end."""
+    """Follow duplicate marks and references from a thread. Each is visited once, so cycles end."""
     chain: dict[int, Reading] = {}
     waiting = [start]
     while waiting and len(chain) < LONGEST_CHAIN:
@@ -97,7 +97,7 @@ def _chain(start: int, reading: Callable[[int], Reading | None]) -> dict[int, Re
             continue
         chain[number] = read
         waiting += read.duplicate_of[:LONGEST_CHAIN]
-        # "See that one" is weaker than a duplicate mark: it is followed only to get an answer.
+        # "See #12" is weaker than a duplicate mark, so follow it only if this thread has no fix.
         if not any(answer.kind == "fix" for answer in _own_answers(read)):
             referred = ((other, reading(other)) for other in read.refers_to[:2])
             waiting += [other for other, its in referred if its and _leads_on(its)]
@@ -121,7 +121,7 @@ def _worth(member: ReadThread) -> tuple[bool, ...]:
 
 
 def _answers(reading: Reading) -> Sequence[Answer]:
-    """Return the answers fit to repeat: a guess in an unsolved thread is not."""
+    """Return the answers reliable enough to quote, leaving out guesses in unsolved threads."""
     never_closed = reading.outcome == "open" and reading.waiting_on == "nobody"
     return [
         answer

@@ -1,4 +1,4 @@
-"""How sure the bot must be to call a thread likely, moved by how its comments were received."""
+"""The confidence threshold for a likely match, adapted to feedback on earlier comments."""
 
 import math
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from corpus.store import Store
 from corpus.thread import Repository
 from index.tiers import LIKELY
 
-# Praise can lower the bar only a little: a wrong comment costs more than silence.
+# Positive feedback lowers the threshold only a little: a wrong comment costs more than silence.
 LOWEST, HIGHEST = LIKELY - 0.05, 0.9
 LATEST_COMMENTS = 200
-# The shipped calibration weighs as much as about a dozen verdicts.
+# The strength of the prior: the default calibration counts as about a dozen verdicts.
 STEADINESS = 3.0
 
 
@@ -22,7 +22,7 @@ def current_threshold(store: Store, repository_id: int, settings: Settings) -> f
 
 
 def adapt_threshold(store: Store, repository: Repository) -> None:
-    """Work the bar out again from the votes and duplicate marks that the store holds."""
+    """Refit the threshold from the stored votes and duplicate marks."""
     suggesting = [one for one in posted_advice(store, repository.id) if one.detail.confidence]
     latest = sorted(suggesting, key=lambda record: record.number)[-LATEST_COMMENTS:]
     verdicts = [
@@ -34,7 +34,7 @@ def adapt_threshold(store: Store, repository: Repository) -> None:
 
 
 def fitted_threshold(verdicts: Sequence[tuple[float, bool]]) -> float:
-    """Return the stated confidence that is really worth `LIKELY` here.
+    """Return the stated confidence at which a match is right with probability `LIKELY`.
 
     Each verdict is a stated confidence and whether it proved right. All confidences are taken to
     be off by one shift in log-odds, which is found by bisection.

@@ -1,7 +1,7 @@
 """What a well-known error means, and what to try next.
 
 The errors are data, one file a topic, in `known/`. `catalogue` reads them, `diagnosis` picks
-the one that fits, and `reporter` tells whether it would be news.
+the one that fits, and `reporter` tells whether the reporter already knows it.
 May import `corpus` and `bot.render.markdown`.
 """
 

@@ -12,21 +12,9 @@ from corpus.traces import Trace
 
 # The first entry that fits wins, so particular topics come before general ones.
 TOPICS = (
-    "gpu",
-    "tensors",
-    "libraries",
-    "python",
-    "jvm",
-    "dotnet",
-    "node",
-    "go",
-    "rust",
-    "build",
-    "files",
-    "network",
-    "system",
-    "signals",
-    "checks",
+    *("gpu", "tensors", "libraries"),
+    *("python", "jvm", "dotnet", "node", "go", "rust"),
+    *("build", "files", "network", "system", "signals", "checks"),
 )
 
 # Patterns never see more than this, which bounds their time whatever was pasted.
@@ -36,9 +24,9 @@ LONGEST_ERROR = 1000
 class KnownError(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One entry of a file in `known/`.
 
-    The error must contain one phrase of `says` and none of `unless`, in any case. If there are
+    The error must contain one phrase of `says` and none of `unless`, ignoring case. If there are
     `patterns`, one must match too, and its named groups fill the `$names` in `cause` and `step`.
-    `unless_in` rules out innermost frames by a part of their name, and so also a trace with none.
+    `unless_in` rejects a trace with no frames, or with one of these in its three innermost frames.
     `unless_told` are phrases by which a reporter shows that they know all this already.
     `source` is the page that documents the error.
     """

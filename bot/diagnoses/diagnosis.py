@@ -23,7 +23,7 @@ class Diagnosis(Struct, frozen=True):
 def diagnose(traces: Sequence[Trace], *, disabled: Container[str] = ()) -> Diagnosis | None:
     """Explain the root error, which comes first, or return None if it is not a well-known one.
 
-    Later errors are left alone: they tend to be its consequences, or another matter.
+    Later errors are ignored: they tend to be its consequences, or unrelated.
     """
     if not traces or _is_only_named(root := traces[0]):
         return None

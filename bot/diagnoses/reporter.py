@@ -6,7 +6,7 @@ from bot.diagnoses.catalogue import known_errors
 from bot.diagnoses.diagnosis import Diagnosis
 from corpus.text.chinese import simplified_characters
 
-# Far narrower than a reply's wordings: in a report, "because" and "worked" mostly tell the story.
+# Stricter than the patterns for replies: in a report, "because" and "worked" rarely mark a fix.
 _EXPLAINED = re.compile(
     r"解决(?:办法|方法|方案)(?:[:：是]|如下)|(?:问题|错误|报错)?原因(?:[:：]|是(?!什么|啥))"
     r"|(?:发现|原来)是|(?:检查|排查|调试)后?发现"
@@ -25,11 +25,11 @@ _SENTENCE = re.compile(r"[^。！!?？\n]+[?？]?")
 
 
 def reporter_knows(diagnosis: Diagnosis, words: str) -> bool:
-    """Tell whether the reporter's own `words` give a cause or a fix, or name this very one."""
+    """Tell whether the reporter's own `words` give a cause or a fix, or state this diagnosis."""
     error = diagnosis.trace.error.lower()
     words = simplified_characters(words.lower())
     phrases = (phrase.lower() for phrase in known_errors()[diagnosis.id].unless_told)
-    # Quoting the error is not understanding it.
+    # A phrase that is part of the error does not count: the reporter may only have pasted it.
     if any(phrase in words and phrase not in error for phrase in phrases):
         return True
     return any(

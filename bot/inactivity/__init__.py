@@ -1,4 +1,4 @@
-"""Warn and close inactive issues without wronging anyone.
+"""Warn about inactive issues and close them, taking account of whose turn it is to reply.
 
     decision = decide(thread, settings.inactive, now)
 

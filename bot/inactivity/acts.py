@@ -1,6 +1,6 @@
 """Carry out one decision on an issue that was just read.
 
-An act of several writes is safe to cut short: the next decision names what is left of it.
+An act of several writes can be interrupted safely: the next decision covers the remaining writes.
 """
 
 import logging
@@ -23,19 +23,18 @@ log = logging.getLogger(__name__)
 
 
 def follow_up(visit: Visit) -> None:
-    """After any event: end a countdown that it has cancelled, or reopen. Nothing else."""
+    """After an event, cancel the countdown or reopen the issue if due. Never warn or close."""
     if not was_warned(visit.thread):
         return
     settings, now = visit.settings().inactive, visit.poster.clock()
-    decision = decide(
-        visit.thread, settings, now, login=visit.tracker.login, reading=visit.reading()
-    )
+    thread, login = visit.thread, visit.tracker.login
+    decision = decide(thread, settings, now, login=login, reading=visit.reading())
     if decision.act in ("cancel", "reopen"):
         carry_out(visit, decision)
 
 
 def carry_out(visit: Visit, decision: Decision) -> Decision:
-    """Act, and return the decision, or else one that says what stood in the way."""
+    """Carry out the decision and return it. If blocked, return it with no act and the reason."""
     settings, tracker, number = visit.settings().inactive, visit.tracker, decision.number
     if not decision.act:
         return decision
@@ -59,7 +58,10 @@ def carry_out(visit: Visit, decision: Decision) -> Decision:
         case "reopen":
             tracker.reopen(number)
             _unlabel(visit)
-    _record(visit, decision)
+    log.info("Inactive #%d: %s, as %s.", number, decision.act, decision.reason)
+    # This entry is only for `wengu why`. No later decision depends on it.
+    action = visit.poster.action(f"inactive:{decision.act}", "done", reason=decision.reason)
+    record(visit.index.store, action)
     return decision
 
 
@@ -90,14 +92,14 @@ def _solved_alike(visit: Visit) -> Thread | None:
 def _close_reason(visit: Visit, decision: Decision) -> Literal["completed", "not_planned"]:
     if (chosen := visit.settings().inactive.close_issue_reason) != "auto":
         return chosen
-    # A refusal also leaves nobody waiting, so ask how it would read had a person closed it.
+    # A declined issue also waits on nobody. To detect one, read the thread as if it were closed.
     thread = replace(visit.thread, state="closed", comments=tuple(human_comments(visit.thread)))
     refused = read_thread(replace(thread, events=())).outcome in ("declined", "duplicate")
     return "completed" if decision.turn == "nobody" and not refused else "not_planned"
 
 
 def _note(visit: Visit, reason: str) -> None:
-    """Finish a close. The comment comes last, as it is what shows the close to be finished."""
+    """Label and comment on a closed issue. The comment is last, as it marks the close complete."""
     settings, thread = visit.settings().inactive, visit.thread
     if settings.close_issue_label:
         visit.tracker.add_label(thread.number, settings.close_issue_label)
@@ -108,7 +110,7 @@ def _note(visit: Visit, reason: str) -> None:
 
 def _unlabel(visit: Visit) -> None:
     settings = visit.settings().inactive
-    # The stale label goes last, as it is what shows that there is something left to undo.
+    # Remove the stale label last: if this is interrupted, the label triggers another attempt.
     for label in (settings.close_issue_label, settings.stale_issue_label):
         if label and has_label(visit.thread, label):
             visit.tracker.remove_label(visit.thread.number, label)
@@ -117,17 +119,3 @@ def _unlabel(visit: Visit) -> None:
 def _language(visit: Visit) -> Language:
     thread, boilerplate = visit.thread, visit.index.boilerplate(visit.repository.id)
     return visit.settings().reply_language(language(thread.title, prose(thread.body, boilerplate)))
-
-
-def _record(visit: Visit, decision: Decision) -> None:
-    """Keep the reason for `wengu why`. No later decision rests on it."""
-    log.info("Inactive #%d: %s, as %s.", decision.number, decision.act, decision.reason)
-    action = Action(
-        repository_id=visit.repository.id,
-        number=decision.number,
-        kind=f"inactive:{decision.act}",
-        state="done",
-        at=visit.poster.clock(),
-        reason=decision.reason,
-    )
-    record(visit.index.store, action)

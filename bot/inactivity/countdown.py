@@ -10,11 +10,11 @@ from bot.settings.schema import Inactive
 from corpus.reading import human_comments
 from corpus.thread import MARKER_PREFIX, Comment, Event, Thread
 
-# Starts both the warning and the closing note.
+# Both the warning and the closing note begin with this marker.
 MARKER = f"{MARKER_PREFIX}stale"
-# What a person did this shortly before a close may have crossed it on the way.
+# Activity this shortly before a close may have happened after Wengu last read the issue.
 CROSSING = timedelta(minutes=5)
-# A warning is due after a day at the least, so one that came sooner crossed someone's reply.
+# A warning needs at least a day of silence, so one posted sooner than this raced with a reply.
 TOO_SOON = timedelta(hours=12)
 
 _WARNING = re.compile(rf"{MARKER}:\d+:(\d{{1,5}}|never) ")
@@ -22,12 +22,12 @@ _END = datetime.max.replace(tzinfo=UTC)
 
 
 def warning_kind(silent_since: datetime, days: int) -> str:
-    """Name a warning for the silence that it is about and the days that it gives."""
+    """Return a warning's key: the start of silence and days left, e.g. `stale:20250131:7`."""
     return f"stale:{silent_since:%Y%m%d}:{days if days > 0 else 'never'}"
 
 
 class Notice(Struct, frozen=True):
-    """A warning that Wengu posted. `days` is what it promised; None means it spoke of no close."""
+    """A posted warning. `days` is the deadline it gave, or None if it announced no close."""
 
     at: datetime
     days: int | None
@@ -43,9 +43,9 @@ def was_warned(thread: Thread) -> bool:
 
 
 class Countdown(Struct, frozen=True):
-    """A thread as seen by the Wengu whose comments and acts carry `login`.
+    """The inactivity state of a thread. `login` is the account that Wengu posts as.
 
-    Without a login anybody's marker counts, which is good enough for a report and no more.
+    Without a login anybody's marker counts, which is safe for a report but not for acting.
     """
 
     thread: Thread
@@ -54,7 +54,7 @@ class Countdown(Struct, frozen=True):
     duplicated_at: datetime | None = None
 
     def silent_since(self, before: datetime | None = None) -> datetime:
-        """Return the last sign of life. GitHub's `updated_at` would count bots too."""
+        """Return the time of the last activity. GitHub's `updated_at` would count bots too."""
         thread = self.thread
         moments = [thread.edited_at, self.duplicated_at]
         moments += [comment.created_at for comment in human_comments(thread)]
@@ -64,7 +64,8 @@ class Countdown(Struct, frozen=True):
     def clock_started(self) -> datetime:
         """Return when the wait for a warning began.
 
-        Our label with no standing warning means that someone deleted one of the two, which is a no.
+        If Wengu labelled the issue but no warning stands, someone may have deleted the warning or
+        the label. That counts as an objection, so the wait restarts from the labelling.
         """
         objection = None if self.standing_warning() else self.labelled_at()
         return max(filter(None, (self.silent_since(), objection)))
@@ -76,7 +77,7 @@ class Countdown(Struct, frozen=True):
         return None
 
     def standing_warning(self) -> Notice | None:
-        """Return the warning that nobody has answered, deleted or taken the label from."""
+        """Return the last warning, unless activity followed it or its label was removed."""
         warning, labelled = self.last_warning(), self.labelled_at()
         if not warning or warning.at <= self.silent_since() + TOO_SOON:
             return None
@@ -102,7 +103,7 @@ class Countdown(Struct, frozen=True):
     def closed_at(self) -> datetime | None:
         """Return when Wengu last closed the issue, unless someone has closed it since.
 
-        The login alone does not tell: other workflows share it, and a token's owner does.
+        The login is not proof: other workflows, or the owner of the token, may act under it too.
         """
         close = next((e for e in reversed(self.thread.events) if e.kind == "closed"), None)
         warning = self.last_warning()

@@ -16,7 +16,7 @@ from corpus.thread import Thread
 # `label` finishes a warning and `note` a close; `cancel` takes the label off.
 Act = Literal["warn", "label", "cancel", "close", "note", "reopen"]
 
-# A closing note later than this would only be one more mail about a forgotten issue.
+# A closing note later than this would only be a needless notification about a forgotten issue.
 LATEST_NOTE = timedelta(days=3)
 
 _TURNS = {
@@ -27,7 +27,7 @@ _TURNS = {
 
 
 class Decision(Struct, frozen=True, kw_only=True):
-    """An act and its reason, or with no act the reason for that. A closed issue has no `turn`."""
+    """What to do and why; `act` is None if nothing is due. A closed issue has no `turn`."""
 
     number: int
     title: str
@@ -71,7 +71,7 @@ def decide(
 
 
 def waiting_on_maintainers(decisions: Iterable[Decision]) -> list[Decision]:
-    """Return the issues that the maintainers owe a word, longest wait first."""
+    """Return the issues that wait on a maintainer's reply, longest wait first."""
     waiting = (decision for decision in decisions if decision.turn == "maintainers")
     return sorted(waiting, key=lambda decision: decision.waiting_since)
 

@@ -52,7 +52,7 @@ def exemption(thread: Thread, settings: Inactive) -> str | None:
 
 
 def _is_triaged_bug(thread: Thread, settings: Inactive) -> bool:
-    """Tell whether a maintainer called it a bug, and needs nothing more to believe it."""
+    """Tell whether a maintainer labelled it a bug and it has no needs-info label."""
     events = (labelling(thread, label) for label in names(thread.labels) if _BUG.search(label))
     called = any(event and by_maintainer(event, thread) for event in events)
     return called and not needs_info_labels(thread, settings)

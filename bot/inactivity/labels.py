@@ -6,7 +6,7 @@ from corpus.thread import Event, Thread
 
 
 def names(given: Iterable[str] | str | None) -> set[str]:
-    """Return names without their case. One text is split at commas, as actions/stale does."""
+    """Return case-folded names. A single string is split at commas, as actions/stale does."""
     listed = given.split(",") if isinstance(given, str) else given or ()
     return {name.strip().casefold() for name in listed} - {""}
 
@@ -20,11 +20,11 @@ def concerns(event: Event, label: str) -> bool:
 
 
 def labelling(thread: Thread, label: str) -> Event | None:
-    """Return the last time a label was put on. An imported thread may not say."""
+    """Return the latest event that added a label. An imported thread may have no such event."""
     events = reversed(thread.events)
     return next((e for e in events if e.kind == "labeled" and concerns(e, label)), None)
 
 
 def by_maintainer(event: Event, thread: Thread) -> bool:
-    """Only triagers can label, but an issue form does it in the reporter's name."""
+    """Only triagers can label, except that an issue form adds labels in the reporter's name."""
     return not event.automatic and event.actor != thread.author

@@ -22,7 +22,7 @@ def warning(
     silent_days: int,
     solved: Thread | None,
 ) -> str:
-    """Say what is awaited and for how long. A message of the maintainers' replaces both."""
+    """Say what is awaited and by when, unless `stale-issue-message` gives a custom text."""
     ending = "stale-deadline" if settings.days_before_close > 0 else "stale-no-deadline"
     sentences = (
         say(language, "stale-silent", days=_days(silent_days, language)),
@@ -38,9 +38,8 @@ def warning(
 
 
 def closing_note(reason: str, settings: Inactive, language: Language) -> str:
-    built_in = say(language, "space").join(
-        say(language, f"stale-{one}") for one in (reason, "reopening")
-    )
+    sentences = (say(language, f"stale-{one}") for one in (reason, "reopening"))
+    built_in = say(language, "space").join(sentences)
     return in_language(settings.close_issue_message, language) or built_in
 
 
@@ -51,7 +50,7 @@ def _awaited(
         return say(language, "stale-answered") if turn == "nobody" else ""
     if not awaited:
         return say(language, "stale-information")
-    # What was asked for earlier in the thread may have been given since.
+    # Read only the awaited comment, because earlier requests may have been answered since.
     asked = sorted(read_thread(replace(thread, comments=(awaited,))).requests)
     return say(
         language,

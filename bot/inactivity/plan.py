@@ -1,4 +1,4 @@
-"""Decide for a whole tracker, with no request."""
+"""Decide on every issue of a tracker from stored data, without calling GitHub."""
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, timedelta
@@ -14,10 +14,10 @@ from corpus.reading import Reading, cited_numbers, human_comments
 from corpus.store import Store
 from corpus.thread import Repository, Thread
 
-# Putting right what Wengu began is never held back.
+# Only these acts count against the daily cap. Finishing or undoing one is never delayed.
 CAPPED = ("close", "warn")
 CAP_REACHED = "today's cap is reached"
-# A fresh duplicate is a fresh report, so only this many of the newest issues are looked at.
+# A recent duplicate is usually a recent issue, so only this many of the newest are checked.
 NEWEST = 2000
 
 
@@ -43,9 +43,8 @@ def stored_plan(
     newest = store.numbers(repository.id)[-NEWEST:]
     numbers = sorted({*newest, *store.numbers(repository.id, open_or_holding=MARKER)})
     threads = list(store.threads(repository.id, numbers))
-    return plan(
-        threads, readings(store, repository, threads), repository.name, settings, now, login
-    )
+    read = readings(store, repository, threads)
+    return plan(threads, read, repository.name, settings, now, login)
 
 
 def plan(
@@ -56,7 +55,7 @@ def plan(
     now: datetime,
     login: str | None = None,
 ) -> Plan:
-    """Decide on each open issue, and on each that Wengu closed and has yet to finish with."""
+    """Decide on each open issue, and on each closed one that needs a note or reopening."""
     newest = sorted(threads, key=lambda thread: thread.number)[-NEWEST:]
     horizon = now - timedelta(days=settings.days_before_stale + max(settings.days_before_close, 0))
     duplicated = _duplicated(newest, read, repository_name, horizon)
@@ -84,7 +83,7 @@ def _urgency(decision: Decision) -> tuple[int, datetime]:
 def _duplicated(
     copies: Iterable[Thread], read: Mapping[int, Reading], repository_name: str, horizon: datetime
 ) -> dict[int, datetime]:
-    """Return when each issue last gained a duplicate, of which words alone leave it no event."""
+    """Return when each issue last gained a duplicate, since a comment may leave it no event."""
     gained: dict[int, datetime] = {}
     for copy in copies:
         recent = [comment for comment in human_comments(copy) if comment.created_at > horizon]

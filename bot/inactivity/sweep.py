@@ -51,7 +51,7 @@ def _sweep(
 ) -> Iterator[Decision]:
     """Yield what was done about each issue. The first failure is raised after the last of them."""
     if any(decision.act == "warn" for decision in planned.within_cap()):
-        # A warning searches the index, and nothing slow may come between a read and its act.
+        # A warning searches the index. Update it now, so no issue goes out of date while it waits.
         assistant.index.catch_up(repository.id)
     spent, failures = set(planned.spent), []
     for decision in planned.decisions:
@@ -65,7 +65,8 @@ def _sweep(
             except RateLimited:
                 raise
             except (GitHubError, RetryLater) as error:
-                # The write may have landed, and an outage must not be tried on every issue.
+                # Count it against the cap: the write may have landed, and an outage should
+                # not cause a failed request for every issue.
                 spent.add(decision.number)
                 failures.append(error)
                 yield replace(decision, act=None, reason=f"{decision.act} failed: {error}")
@@ -85,7 +86,7 @@ def _act(
     if decision.act in CAPPED and len(spent) >= planned.cap:
         return deferred(decision)
     done = carry_out(visit, decision)
-    # Another sweep may be at work, and what it did counts too.
+    # A concurrent sweep may have acted on this issue, which also counts against the cap.
     if done.act in CAPPED or Countdown(thread, settings, tracker.login).acted_on(now):
         spent.add(thread.number)
     return done

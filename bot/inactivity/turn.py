@@ -1,4 +1,4 @@
-"""Whose turn it is, once the maintainers' labels have had their say."""
+"""Decide whose turn it is to reply, from the comments and the maintainers' labels."""
 
 import re
 from datetime import datetime
@@ -19,7 +19,7 @@ _NEEDS_INFO = re.compile(
 
 
 def whose_turn(thread: Thread, reading: Reading, settings: Inactive) -> Turn:
-    """A maintainer's needs-info label makes it the reporter's, until the reporter replies."""
+    """A maintainer's needs-info label makes it the reporter's turn until the reporter replies."""
     comments = human_comments(thread)
     replies = [comment.created_at for comment in comments if comment.author == thread.author]
     for label in needs_info_labels(thread, settings):

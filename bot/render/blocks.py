@@ -1,6 +1,6 @@
 """Reduce other people's Markdown to paragraphs and code, clean and short enough to quote.
 
-Nothing here is escaped: each surface does that in its own way.
+Nothing here is escaped: each output format has its own escaping.
 """
 
 import re
@@ -56,13 +56,14 @@ class Block(Struct, frozen=True):
 
 
 def clean(text: str) -> str:
-    """Drop what cannot be seen, then blank secrets, which those marks could have hidden."""
+    """Remove invisible characters, then redact secrets, which those characters could disguise."""
     return redact(_UNSEEN.sub("", text))
 
 
 def one_line(text: str, limit: int) -> str:
-    """Return clean text on one line. It is cut last, as half a secret is not recognised."""
-    return _cut(" ".join(clean(text[:LONGEST_SOURCE]).split()), limit)
+    """Return clean text on one line. Redact before cutting, as half a secret is not recognised."""
+    line = " ".join(clean(text[:LONGEST_SOURCE]).split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
 @cache
@@ -90,7 +91,7 @@ def blocks(markdown: str, limit: int = LONGEST_QUOTE) -> list[Block]:
 
 
 def plain(markdown: str, limit: int = LONGEST_QUOTE) -> str:
-    """Return the text with no markup, for surfaces that are safest showing none."""
+    """Return the text with no markup, for chat and the terminal."""
     return "\n".join(
         block.bullet + "".join(map(_spelled_out, block.spans)) for block in blocks(markdown, limit)
     )
@@ -132,7 +133,7 @@ def _text(token: "Token") -> str:
             return " "
         case "html_inline":
             return " " if _LAYOUT.match(token.content) else token.content
-    # What Markdown takes for other emphasis is as often `__init__` or `2*3*4`.
+    # Drop only bold markers. Other emphasis is often literal, as in `__init__` or `2*3*4`.
     return "" if token.markup == "**" else token.markup
 
 
@@ -142,12 +143,8 @@ def _web_address(url: str) -> str:
 
 
 def _merged(spans: Iterator[Span]) -> Iterator[Span]:
-    """Join like neighbours and clean them again, now that entities and markup are undone."""
+    """Merge adjacent spans of one kind and redact again, as decoding may reveal a secret."""
     for _, group in groupby(spans, key=lambda span: (span.kind, span.url)):
         run = list(group)
         text = clean("".join(span.text for span in run))
         yield replace(run[0], text=re.sub(r"\s+", " ", text))
-
-
-def _cut(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

@@ -14,7 +14,8 @@ from bot.reply import Card, Quote, Reply
 from bot.settings.schema import Settings, in_language
 from corpus.text.prose import Language
 
-# From someone with write access, whose token Wengu may be using, these words mark the issue.
+# GitHub treats "duplicate of" from an account with write access as marking a duplicate. Wengu may
+# be using such a token, so `finish` puts a no-break space between the words.
 _MARKING_WORDS = re.compile(r"(?<=duplicate)[ \t]+(?=of)", re.IGNORECASE)
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""Addresses on a GitHub server, in the form that leaves no backlink where there is one."""
+"""Build links to a GitHub server that, where possible, leave no backlink on the linked issue."""
 
 import re
 

@@ -17,7 +17,7 @@ _COPYABLE = re.compile(
     r"|(?<![0-9a-z])[0-9a-f]{7,40}(?=https?:|ftp:|www\.|[^0-9a-z]|$))",
     re.ASCII | re.IGNORECASE,
 )
-# Mentions, references, emoji codes, alerts, and what is left of an address.
+# Text that GitHub acts on: mentions, references, emoji codes, alerts and the start of a URL.
 _LIVE = re.compile(r"@|#(?=\d)|gh-(?=\d)|:(?=[\w+-]{1,40}:|//)|\[(?=!)|www(?=\.)", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|!$|^[-+=#]")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
@@ -105,5 +105,5 @@ def _fence(text: str, shortest: int) -> str:
 
 
 def _unmarked(text: str) -> str:
-    """Break hidden markers, which programs look for in the source, code or not."""
+    """Break up `<!-- wengu` markers, which are searched for in the raw text, even inside code."""
     return re.sub(r"<!--(?=\s*wengu)", f"<!{JOINER}--", text)

@@ -1,4 +1,4 @@
-"""The phrase book: all that Wengu says, in either language, as plain text."""
+"""Look up Wengu's plain-text phrases, in English or Chinese, in `phrases/`."""
 
 import tomllib
 from functools import cache
@@ -9,7 +9,7 @@ from corpus.text.prose import Language
 
 
 def say(language: Language, phrase: str, /, **values: object) -> str:
-    """Fill in a phrase. One from a table of the book is named like `report.title`."""
+    """Fill in a phrase. One inside a TOML table has a dotted name, such as `report.title`."""
     table, _, name = phrase.rpartition(".")
     forms: str | list[str] = (phrases(language)[table] if table else phrases(language))[name]
     return (forms if isinstance(forms, str) else forms[values["n"] != 1]).format(**values)
@@ -17,6 +17,5 @@ def say(language: Language, phrase: str, /, **values: object) -> str:
 
 @cache
 def phrases(language: Language) -> dict[str, Any]:
-    return tomllib.loads(
-        (Path(__file__).parent / "phrases" / f"{language}.toml").read_text("utf-8")
-    )
+    path = Path(__file__).parent / "phrases" / f"{language}.toml"
+    return tomllib.loads(path.read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""Replay the latest issues and marked duplicates, and score the advice against the marks."""
+"""Replay the latest issues and marked duplicates, and score the replies against the marks."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -24,9 +24,9 @@ THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class Case(Struct, frozen=True, kw_only=True):
-    """The advice that an issue would have got, and what people made of the issue afterwards.
+    """The reply that an issue would have got, and how people marked the issue afterwards.
 
-    `marked` means that they tied it to an earlier issue; `confirmed` holds those of the advice's
+    `marked` means that they tied it to an earlier issue; `confirmed` holds those of the reply's
     threads that they marked as the same problem.
     """
 
@@ -36,7 +36,7 @@ class Case(Struct, frozen=True, kw_only=True):
     confirmed: frozenset[int]
 
     def named(self, threshold: float) -> list[Card]:
-        """Return the threads that would be shown as likely, were this the bar."""
+        """Return the threads that would be shown as likely, at this threshold."""
         shown = (*self.advice.likely, *self.advice.related)
         return [one for one in shown if one.confidence >= threshold][:MOST_LIKELY]
 
@@ -45,9 +45,9 @@ class Case(Struct, frozen=True, kw_only=True):
 
 
 class Score(Struct, frozen=True, kw_only=True):
-    """One bar. Of the latest issues it `spoke` on so many, and marks show it `right` on so many.
+    """Results at one threshold: `spoke` latest issues got a match, and marks confirm `right`.
 
-    `expected` is the mean confidence when it spoke; `caught` counts marked duplicates.
+    `expected` is the mean top confidence of those; `caught` counts the marked duplicates found.
     """
 
     threshold: float
@@ -86,9 +86,8 @@ def backtest(
         for advice in chain([earliest], replies):
             at = place[advice.thread.number]
             confirmed = _confirmed(advice, originals)
-            cases.append(
-                Case(advice=advice, latest=at >= start, marked=at in sampled, confirmed=confirmed)
-            )
+            latest, is_marked = at >= start, at in sampled
+            cases.append(Case(advice=advice, latest=latest, marked=is_marked, confirmed=confirmed))
             advance(len(cases), len(wanted))
     return cases[::-1]
 

@@ -1,4 +1,4 @@
-"""Work out where the marks of the two charts go. The templates draw them as SVG."""
+"""Compute the coordinates for the two charts. The templates draw them as SVG."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ COLUMN_HEIGHT = 36
 
 
 class Point(Struct, frozen=True, kw_only=True):
-    """One bar: across is how often it speaks, and up are the two measures of being right."""
+    """One threshold: x is how often Wengu comments; y is confirmed or expected precision."""
 
     threshold: float
     x: float
@@ -54,15 +54,14 @@ def plot(scores: Sequence[Score], issues: int, current: float) -> Plot:
     for score in sorted(scores, key=lambda score: score.threshold != current):
         if score.spoke:
             at = x(score.spoke / issues)
-            points.append(
-                Point(
-                    threshold=score.threshold,
-                    x=at,
-                    confirmed_y=y(score.right / score.spoke),
-                    expected_y=y(score.expected),
-                    labelled=all(abs(at - p.x) >= LABEL_WIDTH for p in points if p.labelled),
-                )
+            point = Point(
+                threshold=score.threshold,
+                x=at,
+                confirmed_y=y(score.right / score.spoke),
+                expected_y=y(score.expected),
+                labelled=all(abs(at - p.x) >= LABEL_WIDTH for p in points if p.labelled),
             )
+            points.append(point)
     return Plot(
         points=sorted(points, key=lambda point: point.threshold),
         across=[(step * tick, x(step * tick)) for tick in range(steps + 1)],

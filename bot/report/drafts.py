@@ -16,7 +16,7 @@ from bot.settings.loader import LARGEST_FILE
 from corpus.text.prose import Language
 
 MOST_LINKS = 30
-# The settings take no longer reply.
+# The longest known-answer reply that the settings accept.
 LONGEST_REPLY = 8000
 
 
@@ -66,7 +66,8 @@ def known_answers(problems: Sequence[Problem], links: Links, language: Language)
         if not (pattern := problem.pattern):
             continue
         thread = _values(problem, links, language)["link"]
-        # A reply goes out unread, so it holds no guess. The comment adds the diagnosis by itself.
+        # Known answers are posted without review, so quote only confirmed text. The diagnosis is
+        # left out because the comment adds it anyway.
         proven = _from_thread(problem, links, language, confirmed_only=True)
         parts = [say(language, "report.known", thread=thread), *proven]
         reply = finish("\n\n".join(parts))

@@ -76,6 +76,7 @@ def gather(
     cases = backtest(scratch, name, ordered, originals, settings, first=first, progress=progress)
     threshold = current_threshold(scratch.store, repository.id, settings)
     groups = recurring(ordered, originals)
+    largest = groups[:MOST_PROBLEMS]
     now = now or max(map(_last_activity, ordered))
     decisions = plan(ordered, read, name, settings.inactive, now).decisions
     return Report(
@@ -89,10 +90,7 @@ def gather(
         cases=cases,
         current=score(cases, threshold),
         scores=[score(cases, one) for one in sorted({*THRESHOLDS, threshold})],
-        problems=[
-            describe(group, repository, numbered, read, settings)
-            for group in groups[:MOST_PROBLEMS]
-        ],
+        problems=[describe(group, repository, numbered, read, settings) for group in largest],
         recurrences=[len(group.occurrences) for group in groups],
         warned=[decision for decision in decisions if decision.act == "warn"],
         waiting=waiting_on_maintainers(decisions),

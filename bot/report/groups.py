@@ -1,4 +1,4 @@
-"""Group issues by error, so that a group is one problem and not one turn of phrase.
+"""Group issues by error, so that each group is one problem and not just one shared message.
 
 Most messages, such as "index out of range" or a linker's exit status, are printed for any number
 of reasons. So a shared message is not enough: it must also name what is missing, or come from the
@@ -16,7 +16,7 @@ from corpus.reading.duplicates import Originals, lineage
 from corpus.thread import Thread, as_of
 from corpus.traces import Trace, thread_traces
 
-# A message that comes from this many places is a stock phrase, and the caller must match too.
+# A message raised from this many places is generic, so the calling frame must match too.
 MANY_PLACES = 3
 # Reports with no stack join the others only if this share of those agree on the place.
 AGREEMENT = 0.75
@@ -44,7 +44,7 @@ class Occurrence(Struct, frozen=True):
 
     @property
     def stack(self) -> tuple[str, ...]:
-        """Return the frames from the first that is not the language's own, which all code calls."""
+        """Return the frames without the leading standard-library ones, which all code shares."""
         frames = self.trace.frames
         return tuple(dropwhile(_STANDARD_LIBRARY.match, frames)) or frames
 
@@ -91,7 +91,7 @@ def recurring(threads: Iterable[Thread], originals: Originals) -> list[Group]:
 
 
 def _is_series(group: Group) -> bool:
-    """One person's reports are a campaign, not something that people keep running into."""
+    """Tell whether the reports come from too few people to count as a recurring problem."""
     return group.people <= max(len(group.occurrences) / 2, 1)
 
 
@@ -103,7 +103,7 @@ def _is_aftermath(group: Group, preceded_by: dict[Hashable, list[str]]) -> bool:
 
 
 def _message(trace: Trace) -> Hashable:
-    """The key drops paths, but two missing files are two problems."""
+    """Return the grouping key. `error_key` drops paths, so add the name of a missing file."""
     missing = _MISSING_FILE.search(trace.error)
     return trace.error_key, missing and missing[1]
 
@@ -127,7 +127,7 @@ def _split(alike: list[Occurrence], originals: Originals) -> Iterator[Group]:
 
 
 def _usual_place(stacked: list[Occurrence], reports: int) -> tuple[str, ...]:
-    """Return where a message comes from, if enough people say so and few say otherwise."""
+    """Return the frame that raises a message, if enough reporters' stacks agree on it."""
     witnesses = {one.thread.author: one.stack[0] for one in stacked}
     for place, count in Counter(witnesses.values()).most_common(1):
         if count >= max(2, len(witnesses) * AGREEMENT, reports / 3):

@@ -23,7 +23,7 @@ from corpus.thread import Thread
 # Stands in for the repository of a file that does not say where it is from.
 UNNAMED = "OWNER/REPO"
 TEMPLATES = Path(__file__).with_name("templates")
-# Fewer marks than this among the latest issues say nothing about how often Wengu is right.
+# With fewer marked duplicates than this among the latest issues, precision cannot be estimated.
 FEWEST_MARKS = 10
 
 # GitHub keeps a comment's line breaks.
@@ -87,15 +87,14 @@ def write_page(report: Report, language: Language) -> str:
 
 def markdown(text: str) -> Markup:
     """Render a comment as GitHub does, but with no images, since those would be fetched."""
-    return Markup(
-        nh3.clean(
-            _MARKDOWN.render(text),
-            tags=nh3.ALLOWED_TAGS - {"img", "map", "area"},
-            attribute_filter=_attribute,
-            url_schemes={"http", "https"},
-            url_relative="deny",
-        )
+    html = nh3.clean(
+        _MARKDOWN.render(text),
+        tags=nh3.ALLOWED_TAGS - {"img", "map", "area"},
+        attribute_filter=_attribute,
+        url_schemes={"http", "https"},
+        url_relative="deny",
     )
+    return Markup(html)
 
 
 def _attribute(_tag: str, name: str, value: str) -> str | None:

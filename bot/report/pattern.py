@@ -15,9 +15,9 @@ MOST_LEAPS = 2
 LONGEST = 500
 
 _STEP = r"\W+"
-# Over a path or a value that differs from one report to the next.
+# Skips a path or a value that differs from one report to the next.
 _LEAP = r".{0,200}?"
-# So that a module's name finds neither a longer name nor a submodule.
+# Stops a module name such as `foo` from matching `foobar` or `foo.bar`.
 _END = r"(?!\.?[a-z_])"
 _WORD = re.compile(r"\w+")
 _DIGITS = re.compile(r"\d+")
@@ -39,9 +39,8 @@ def draft_pattern(group: Group, tracker: Sequence[Thread]) -> Pattern | None:
     texts = [_text(thread) for thread in group.threads]
     stacked = tuple(occurrence for occurrence in group.occurrences if occurrence.trace.frames)
     for occurrences in dict.fromkeys((group.occurrences, stacked)):
-        if len(occurrences) * 2 > len(texts) and (
-            pattern := _common(Group(occurrences, group.frames))
-        ):
+        is_majority = len(occurrences) * 2 > len(texts)
+        if is_majority and (pattern := _common(Group(occurrences, group.frames))):
             own = _count(pattern, texts)
             others = _count(pattern, map(_text, tracker)) - own
             if 0 <= others <= own / 2:

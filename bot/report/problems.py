@@ -17,7 +17,7 @@ from index.match import Evidence, Match
 
 
 class Problem(Struct, frozen=True, kw_only=True):
-    """`best` is the thread to send people to, which a duplicate mark may lead outside the group."""
+    """`best` is the thread to send people to. It may be an original outside the group."""
 
     group: Group
     best: Verdict

@@ -1,4 +1,4 @@
-"""Read YAML from a stranger into Structs, and say in one sentence what is wrong with it."""
+"""Read untrusted YAML into Structs, and say in one sentence what is wrong with it."""
 
 import re
 from collections.abc import Collection
@@ -30,7 +30,7 @@ _TYPES = {
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses aliases and deep nesting, which make bombs, and repeated keys, which lose data."""
+    """Refuses aliases and deep nesting, which can exhaust memory, and repeated keys."""
 
     depth = 0
 

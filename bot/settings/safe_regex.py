@@ -21,8 +21,8 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
     """Compile a pattern, or raise ValueError with the reason."""
     import regex
 
-    # Compiling writes out each repeat's least count and has no timeout. Verbose mode could
-    # hide the counts from this estimate.
+    # Compiling expands `x{1000}` into 1,000 copies and has no timeout, so estimate the size first.
+    # Verbose mode could hide the counts from this estimate.
     if re.search(r"\(\?\w*x", pattern):
         raise ValueError("write the pattern without verbose mode, (?x)")
     size = len(pattern) + sum(map(int, re.findall(r"\{(\d+)", pattern)))
@@ -36,7 +36,7 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
 
 
 def first_found(patterns: Sequence[str], text: str) -> int | None:
-    """Return the position of the first pattern found in the text. One that is slow is not."""
+    """Return the position of the first pattern that matches. A timeout counts as no match."""
     deadline = time.monotonic() + SECONDS_IN_ALL
     for position, pattern in enumerate(patterns):
         try:

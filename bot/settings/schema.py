@@ -21,6 +21,7 @@ Label = Annotated[str, Meta(min_length=1, max_length=50)]
 # A list, or one text with commas.
 Names = tuple[str, ...] | str
 Spared = Literal["pinned", "upvoted", "security", "confirmed", "pull-request"]
+ALL_SPARED = get_args(Spared)
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
@@ -102,9 +103,7 @@ class Inactive(Section, frozen=True, kw_only=True):
     needs_info_labels: Annotated[
         Names, Meta(description="More labels that make it the reporter's turn.")
     ] = ()
-    spare: Annotated[tuple[Spared, ...], Meta(description="What is never closed.")] = get_args(
-        Spared
-    )
+    spare: Annotated[tuple[Spared, ...], Meta(description="What is never closed.")] = ALL_SPARED
     exempt_issue_labels: Annotated[Names, Meta(description="Any of these spares an issue.")] = ()
     exempt_all_assignees: Annotated[bool, Meta(description="Spare assigned issues.")] = True
     exempt_assignees: Annotated[Names, Meta(description="Spare these people's issues.")] = ()

@@ -32,7 +32,7 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
         poster.skip(kind, reason)
         return
     if not poster.muted():
-        with suppress(GitHubError):  # A courtesy, which must not hold up the reply.
+        with suppress(GitHubError):  # A failed reaction must not block the reply.
             visit.tracker.react(comment.id)
     scope = Scope(visit.repository, settings, visit.complete)
     reply = visit.checked(
@@ -49,11 +49,8 @@ def _refusal(visit: Visit, comment: Comment, family: str, rules: Similar) -> str
     if _is_too_soon(visit, comment, family, timedelta(seconds=rules.cooldown_seconds)):
         return f"another command was answered within {rules.cooldown_seconds} seconds"
     own_issue = rules.who != "maintainers" and comment.author == visit.thread.author
-    if (
-        rules.who == "anyone"
-        or own_issue
-        or visit.tracker.permission(comment.author) in MAINTAINERS
-    ):
+    allowed = rules.who == "anyone" or own_issue
+    if allowed or visit.tracker.permission(comment.author) in MAINTAINERS:
         return None
     return f"{comment.author} may not use /similar here"
 

@@ -1,4 +1,4 @@
-"""The one grammar of `/similar`, and where the command counts in a GitHub comment."""
+"""Parse the arguments of `/similar`, and find the command in a GitHub comment."""
 
 import re
 from typing import Literal
@@ -27,7 +27,7 @@ _URL = re.compile(
     rf"<?https?://[^/\s]+/(?P<name>{REPOSITORY_NAME})/issues/(?P<number>\d{{1,18}})\b\S*"
 )
 _NO_QUERY = re.compile(r"help|帮助|[?？]|[-#][\w=-]*|https?://[!-~]+", re.IGNORECASE | re.ASCII)
-# After a bare command and an empty line come signatures and remarks, unless it is a pasted block.
+# Text after a bare command and a blank line is ignored, unless it is code or a traceback.
 _ASIDE = re.compile(r"[ \t]*\n[ \t]*\n(?!\s*(?:```|~~~|Traceback))")
 _HTML_QUOTE = re.compile(rf"(?is){HTML_COMMENT}|<(pre|code|blockquote)\b.*?(?:</\1>|\Z)")
 

@@ -1,4 +1,4 @@
-"""Answer `/similar` with a result that any surface can show."""
+"""Answer `/similar` with a reply that GitHub, chat or the terminal can show."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
