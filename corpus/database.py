@@ -56,12 +56,12 @@ class Database:
         connection.execute(insert.on_conflict_do_update(table.primary_key, set_=changes), rows)
 
     def empty_log(self) -> None:
-        """Rid SQLite's write-ahead log of the text that was erased, unless a long read holds it."""
+        """Clear erased text from SQLite's write-ahead log, unless a long read blocks that."""
         if not self._sqlite:
             return
         with self.reading() as connection:
             pragma = connection.exec_driver_sql
-            pragma("PRAGMA wal_checkpoint(PASSIVE)")  # Does the copying, and holds up nobody.
+            pragma("PRAGMA wal_checkpoint(PASSIVE)")  # Copies the log without blocking writers.
             pragma("PRAGMA busy_timeout=200")
             try:
                 pragma("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -75,7 +75,7 @@ class Database:
             return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
     def _migrate(self) -> None:
-        """Upgrade in one transaction, so that a kill leaves the old schema whole."""
+        """Upgrade in one transaction, so that a killed process leaves the old schema intact."""
         from alembic import command, util
         from alembic.config import Config
 

@@ -1,4 +1,4 @@
-"""Read times as people and their tools spell them."""
+"""Parse timestamps in the formats that people and export tools write."""
 
 import re
 from datetime import UTC, datetime
@@ -7,13 +7,13 @@ from dateutil import parser
 
 
 class _Words(parser.parserinfo):
-    # Skipping "GMT" makes GMT+8 east of Greenwich, as people mean it; dateutil would read west.
+    # Skip "GMT" so that GMT+8 means UTC+8, as people intend; dateutil would read it as UTC-8.
     UTCZONE = []  # noqa: RUF012
     JUMP = [*parser.parserinfo.JUMP, "gmt", "utc", "z", "年", "月", "日"]  # noqa: RUF012
 
 
 def parse_time(value: object) -> datetime:
-    """Return a time in UTC, the default zone. Raise ValueError if it could be two: 01/02/2024."""
+    """Return a time in UTC, the default zone. Raise ValueError if ambiguous, as 01/02/2024 is."""
     text = str(value).strip()
     if len(whole := text.partition(".")[0]) in (10, 13) and whole.isdecimal():
         return datetime.fromtimestamp(float(text) / 10 ** (len(whole) - 10), UTC)
@@ -25,7 +25,7 @@ def parse_time(value: object) -> datetime:
 
 
 def _spelled_out(text: str) -> datetime:
-    # Two readings with opposite defaults agree only if nothing was guessed.
+    # Parse twice with different defaults: the results agree only if dateutil guessed nothing.
     day_first = not re.match(r"\d{4}\D", text)
     guesses = {datetime(2000, 1, 1, tzinfo=UTC): False, datetime(2004, 3, 3, tzinfo=UTC): day_first}
     try:

@@ -1,4 +1,4 @@
-"""Work out a thread's errors, prose and reading once for each revision, and keep them."""
+"""Compute a thread's traces, prose and reading once per revision, and cache them in the store."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -19,7 +19,7 @@ from corpus.traces import Trace, thread_traces
 
 T = TypeVar("T")
 
-# The code that decides each result. A change to any of it makes the kept results out of date.
+# The source files behind each result. Changing any of them invalidates the cached results.
 CONTENT_CODE = ("corpus/thread.py", "corpus/text/*.py", "corpus/traces/**/*.py")
 READING_CODE = ("corpus/thread.py", "corpus/text/*.py", "corpus/reading/**/*.*")
 
@@ -49,7 +49,7 @@ def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> d
 
 @cache
 def code_hash(*patterns: str) -> str:
-    """Hash source files. A pattern that matches none is an error, so that no move goes unseen."""
+    """Hash source files. A pattern that matches none raises, so that a moved file is noticed."""
     digest = hashlib.sha256()
     for pattern in patterns:
         if not (paths := sorted(Path(__file__).parents[1].glob(pattern))):
@@ -80,16 +80,14 @@ def _kept(
         fresh = {thread.number: work(thread) for thread in page if thread.number not in results}
         results |= fresh
         if fresh.keys() - {0}:
-            # Only a thread's stored revision gets a row, so that erased text cannot come back.
+            # Cache only if the stored thread is still the same, or erased text could come back.
             query = sa.select(threads).filter_by(repository_id=repository_id)
             query = query.where(threads.c.number.in_(fresh)).with_for_update(read=True)
             with store.writing() as connection:
-                same = [
-                    r.number for r in connection.execute(query) if r.document == texts[r.number]
-                ]
+                stored = connection.execute(query)
                 rows = [
-                    {"number": n, "input_hash": hashes[n], "value": json_text(fresh[n])}
-                    for n in same
+                    key | {"number": n, "input_hash": hashes[n], "value": json_text(fresh[n])}
+                    for n in (row.number for row in stored if row.document == texts[row.number])
                 ]
-                store.upsert(connection, derived, [key | row for row in rows])
+                store.upsert(connection, derived, rows)
     return results

@@ -11,7 +11,7 @@ from corpus.traces import Trace
 
 
 class Ref(Struct, frozen=True, gc=False):
-    """Names something that can be shown. `source` is the id of the repository that holds it."""
+    """Identifies a search result. `source` is the id of the repository that holds it."""
 
     source: int
     kind: Literal["issue"]

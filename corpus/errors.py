@@ -1,10 +1,10 @@
-"""The root of the errors that people are meant to read."""
+"""The base classes of the errors that are shown to users."""
 
 from datetime import datetime
 
 
 class WenguError(Exception):
-    """A problem that the user can mend. The message is one sentence that says how."""
+    """A problem that the user can fix. The message is one sentence that says how."""
 
 
 class RetryLater(WenguError):

@@ -1,4 +1,4 @@
-"""Turn a decoded JSON record into a thread, be it Wengu's own or from `gh` or the REST API."""
+"""Turn a decoded JSON record from Wengu's export, `gh` or the REST API into a thread."""
 
 import re
 from collections.abc import Callable
@@ -14,7 +14,7 @@ Record = dict[str, Any]
 IssueNumber = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
 
 REQUIRED = ("number", "title", "created_at")
-# What a thread holds where its record is silent and nothing is stored.
+# Defaults for the fields that neither the record nor a stored thread supplies.
 BLANK: Record = {
     "body": "",
     "author": "ghost",
@@ -70,16 +70,15 @@ def _read_comments(record: Record) -> None:
     if isinstance(record.get("comments"), int):
         del record["comments"]
     elif isinstance(record.get("comments"), list):
-        record["comments"] = sorted(
-            map(_comment, record["comments"]), key=lambda c: c["created_at"]
-        )
+        comments = map(_comment, record["comments"])
+        record["comments"] = sorted(comments, key=lambda comment: comment["created_at"])
 
 
 def _comment(raw: object) -> Record:
     comment = _post(raw)
     if not comment.get("created_at"):
         raise ValueError("a comment's `created_at` is missing")
-    # `gh` gives a node id; the number that links need is in the address.
+    # `gh` gives a GraphQL node id, but links need the numeric id, which is in the URL.
     if linked := re.search(r"#issuecomment-(\d+)$", str(comment.get("url"))):
         comment["id"] = int(linked[1])
     blank = {"author": "ghost", "author_association": "NONE", "body": ""}

@@ -31,24 +31,22 @@ class Store(Database):
         return found[0] if found else None
 
     def repository_named(self, name: str) -> Repository | None:
-        """Find a repository by name. After a rename, the last one seen to use it has it."""
+        """Find a repository by name. If renames left two with it, the one saved last wins."""
         query = _REPOSITORIES.where(_named(name)).order_by(repositories.c.saved_at.desc())
         found = self._repositories(query)
         return found[0] if found else None
 
     def save_repository(self, repository: Repository) -> None:
-        """Add or update a repository. One imported under its name becomes this one."""
+        """Add or update a repository. An imported one of the same name takes on its GitHub id."""
         with self.writing() as connection:
             if not connection.scalar(_REPOSITORIES.where(repositories.c.id == repository.id)):
-                imported = sa.update(repositories).where(
-                    repositories.c.id < 0, _named(repository.name)
-                )
-                connection.execute(imported.values(id=repository.id))
+                imported = (repositories.c.id < 0) & _named(repository.name)
+                connection.execute(sa.update(repositories).where(imported).values(id=repository.id))
             row = msgspec.structs.asdict(repository) | {"saved_at": datetime.now(UTC)}
             self.upsert(connection, repositories, [row])
 
     def repository_for_import(self, name: str) -> Repository:
-        """Return the repository of this name, adding it under a stand-in id if it is new."""
+        """Return the repository of this name, adding it under a placeholder id if it is new."""
         if known := self.repository_named(name):
             return known
         digest = hashlib.blake2b(name.lower().encode(), digest_size=6).digest()
@@ -75,7 +73,7 @@ class Store(Database):
         return found
 
     def numbers(self, repository_id: int, *, open_or_holding: str | None = None) -> list[int]:
-        """Return all issue numbers, or those of the threads that are open or hold a text."""
+        """Return all issue numbers, or only those of threads that are open or contain a text."""
         query = _live(repository_id, threads.c.number)
         if text := open_or_holding:
             query = query.where((threads.c.state == "open") | threads.c.document.contains(text))
@@ -112,7 +110,7 @@ class Store(Database):
             return connection.scalar(query) or 0
 
     def next_revision(self, connection: sa.Connection, repository_id: int) -> int:
-        """Take a revision. The row lock makes revisions commit in the order they were taken."""
+        """Allocate a revision. The row lock makes revisions commit in increasing order."""
         revision: int | None = connection.scalar(
             sa.update(repositories)
             .where(repositories.c.id == repository_id)
@@ -189,7 +187,7 @@ def pages(items: Sequence[T], size: int = PAGE) -> Iterator[Sequence[T]]:
 
 
 def of_issues(repository_id: int, numbers: Iterable[int]) -> sa.ColumnElement[bool]:
-    """Select the documents that some issues gave."""
+    """Return a filter for the index documents that were made from these issues."""
     ours = (documents.c.repository_id == repository_id) & (documents.c.kind == "issue")
     return ours & documents.c.key.in_(list(map(str, numbers)))
 
@@ -199,6 +197,5 @@ def _named(name: str) -> sa.ColumnElement[bool]:
 
 
 def _live(repository_id: int, column: sa.Column[Any]) -> sa.Select[Any]:
-    return sa.select(column).where(
-        threads.c.repository_id == repository_id, threads.c.state != "deleted"
-    )
+    live = threads.c.state != "deleted"
+    return sa.select(column).where(threads.c.repository_id == repository_id, live)

@@ -26,8 +26,8 @@ SECOND = timedelta(seconds=1)
 class Cursor(Struct, frozen=True, kw_only=True):
     """Where the next page starts. `synced_at` is when the end was last reached.
 
-    A page asks for no more than the `size` that GitHub has lately managed, nor for more issues
-    than are `expected`: GitHub charges for those asked for, even if there are none.
+    A request asks for at most `size` issues, which shrinks when GitHub is overloaded, and at most
+    `expected`, since the rate limit charges for the issues asked for, not those returned.
     """
 
     since: datetime | None = None
@@ -57,9 +57,8 @@ def sync(
     An issue that changes meanwhile moves to the end of that order, so it is met again.
     """
     start = tracker.requests
-    repository = store.repository(tracker.repository_id) or upsert_repository(
-        store, tracker.repository()
-    )
+    stored = store.repository(tracker.repository_id)
+    repository = stored or upsert_repository(store, tracker.repository())
     cursor = _cursor(store, repository.id)
     changed, seen = 0, set[int]()
     while True:
@@ -68,7 +67,7 @@ def sync(
             page = tracker.updated(cursor.since, after=cursor.after, size=size)
         except Overloaded:
             if size == 1:
-                # GitHub's cursor may be what it chokes on; the time alone is always a safe start.
+                # GitHub's cursor may be the cause, so drop it: resuming by time is always safe.
                 store.set_note(repository.id, "sync", replace(cursor, after=None, size=PAGE_SIZE))
                 raise
             cursor, complete = replace(cursor, size=max(size // 4, 1)), False
@@ -91,9 +90,8 @@ def advance(cursor: Cursor, page: Page, *, now: datetime) -> Cursor:
     a page of issues that share one second. After the last page, what was updated within the lag
     is read once more next time.
     """
-    cursor = replace(
-        cursor, size=min(cursor.size * 5 // 4 + 1, PAGE_SIZE), expected=page.total or 1
-    )
+    size = min(cursor.size * 5 // 4 + 1, PAGE_SIZE)
+    cursor = replace(cursor, size=size, expected=page.total or 1)
     since = page.last_update and page.last_update.replace(microsecond=0)
     if page.after is None:
         settled = page.server_time - LAG
@@ -111,7 +109,7 @@ def synced_at(store: Store, repository_id: int) -> datetime | None:
 
 
 def is_mirrored(store: Store, repository: Repository) -> bool:
-    """Tell whether the store has had all of a tracker. An imported one has nothing to sync."""
+    """Tell whether a full sync has finished. An imported tracker needs none."""
     return repository.imported or synced_at(store, repository.id) is not None
 
 
@@ -142,7 +140,7 @@ def erase_missing(store: Store, tracker: Tracker, numbers: Sequence[int], *, now
     doubted = tracker.absent(numbers) if numbers else []
     gone = [number for number in doubted if tracker.thread(number) is None]
     store.delete_threads(tracker.repository_id, gone, read_at=now)
-    # What another job has just erased counts too, since the caller may be about to show it.
+    # Also count those that another job has just erased: the caller may be about to show them.
     return len(gone) - len(store.threads_numbered(tracker.repository_id, gone))
 
 

@@ -67,7 +67,7 @@ documents = sa.Table(
     sa.Column("entry", sa.LargeBinary, nullable=False),
 )
 
-# What was worked out from each thread; see `corpus.derived`. It too can be deleted.
+# Cached results for each thread; see `corpus.derived`. They too can be deleted and rebuilt.
 derived = sa.Table(
     "derived",
     metadata,

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-# Every comment of Wengu's starts a hidden marker with this.
+# The hidden marker in every comment that Wengu writes starts with this.
 MARKER_PREFIX = "<!-- wengu:"
 # A regular expression for OWNER/REPO. The name goes into paths, so it is never `.` or `..`.
 REPOSITORY_NAME = r"(?a:[\w-]{1,100}/(?!\.\.?(?![\w.-]))[\w.-]{1,100})"
@@ -20,7 +20,7 @@ def is_bot(login: str) -> bool:
 
 
 class Repository(Struct, frozen=True, kw_only=True):
-    """A tracker. `id` is GitHub's, or a negative stand-in until that is known."""
+    """An issue tracker. `id` is GitHub's, or a negative placeholder until that is known."""
 
     id: int
     name: str
@@ -48,7 +48,7 @@ class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def automatic(self) -> bool:
-        """Tell whether a program wrote this, be it Wengu on a person's token."""
+        """Tell whether a bot wrote this. Wengu counts even when it posts with a person's token."""
         return self.by_bot or is_bot(self.author) or self.body.startswith(MARKER_PREFIX)
 
 
@@ -138,8 +138,8 @@ def new_thread(
 def as_of(thread: Thread, moment: datetime) -> Thread:
     """Return what was known of a thread just before a moment.
 
-    Undated facts, such as labels and duplicate links, become known at the close. Votes keep
-    coming after that, so they are never known.
+    Undated facts, such as labels and duplicate links, become known at the close. Votes are
+    always dropped, since they are undated and keep coming after the close.
     """
     if thread.closed_at and thread.closed_at < moment:
         known = thread

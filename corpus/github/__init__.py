@@ -15,18 +15,9 @@ imported at the first request.
 from corpus.github.app import App
 from corpus.github.client import GitHub
 from corpus.github.errors import GitHubError, Gone, RateLimited, Refused, Unavailable, Unclear
-from corpus.github.tracker import SETTINGS_PATH, Permission, Tracker
+from corpus.github.tracker import SETTINGS_PATH, Tracker
 
 __all__ = [
-    "SETTINGS_PATH",
-    "App",
-    "GitHub",
-    "GitHubError",
-    "Gone",
-    "Permission",
-    "RateLimited",
-    "Refused",
-    "Tracker",
-    "Unavailable",
-    "Unclear",
-]
+    "SETTINGS_PATH", "App", "GitHub", "GitHubError", "Gone",
+    "RateLimited", "Refused", "Tracker", "Unavailable", "Unclear",
+]  # fmt: skip

@@ -8,14 +8,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from corpus.github.errors import (
-    GitHubError,
-    Gone,
-    Overloaded,
-    Refused,
-    Unavailable,
-    Unclear,
-)
+from corpus.github.errors import GitHubError, Gone, Overloaded, Refused, Unavailable, Unclear
 from corpus.github.limits import Limits, is_limit
 
 if TYPE_CHECKING:
@@ -30,7 +23,7 @@ class Response(NamedTuple):
 
 
 class Api:
-    """One credential's way to a server. Each thread gets a PyGithub client of its own.
+    """An API client for one credential. Each thread gets a PyGithub client of its own.
 
     `token` gives the current token, and `renew` drops one that GitHub no longer takes.
     """
@@ -69,7 +62,7 @@ class Api:
         body = {"query": query, "variables": variables}
         response = self._request("POST", self._connection().graphql_url, body, resource="graphql")
         for error in response.data.get("errors") or ():
-            # A secondary limit is told only in the message.
+            # GitHub reports a secondary rate limit only in the error's message.
             said = f"{error.get('type')} {error.get('message')}".lower().replace("_", " ")
             if "rate limit" in said:
                 raise self._limits.reached("graphql", response.headers, datetime.now(UTC))
@@ -136,7 +129,7 @@ class _Problem(msgspec.Struct):
 
 
 def is_hosted(api_url: str) -> bool:
-    """Tell GitHub's own servers from an Enterprise Server, whose limits are its owner's choice."""
+    """Tell GitHub's own servers from an Enterprise Server, whose owner sets the rate limits."""
     return api_url == PUBLIC_API or (urlsplit(api_url).hostname or "").endswith(".ghe.com")
 
 

@@ -68,9 +68,8 @@ class App:
 
     def last_delivery_status(self) -> int | None:
         """Return how the latest webhook was answered, if GitHub still remembers one."""
-        return next(
-            (item["status_code"] for item in self._api.listing("/app/hook/deliveries")), None
-        )
+        deliveries = self._api.listing("/app/hook/deliveries")
+        return next((item["status_code"] for item in deliveries), None)
 
     def api(self, installation_id: int) -> Api:
         """Return an installation's credential, which has rate limits of its own."""
@@ -82,7 +81,7 @@ class App:
 
 
 class _InstallationToken:
-    """A token that threads can share, which PyGithub's own cannot be."""
+    """A thread-safe installation token. PyGithub's own is not thread-safe."""
 
     def __init__(self, app: Api, installation_id: int) -> None:
         self._app, self._path = app, f"/app/installations/{installation_id}/access_tokens"
@@ -104,7 +103,7 @@ def _signer(app_id: str, private_key: str) -> Callable[[], str]:
     from github import Auth
     from jwt import PyJWTError
 
-    # Hosts whose variables hold a single line have the key's line breaks written as \n.
+    # Some hosts allow only one-line variables, so the key's line breaks may be written as \n.
     auth = Auth.AppAuth(app_id, private_key.replace("\\n", "\n"))
     try:
         auth.create_jwt()

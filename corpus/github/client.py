@@ -51,7 +51,7 @@ class GitHub:
         """The author of what Wengu writes, as `Comment.author` gives it."""
         if self.app:
             return self.app.login
-        # Unlike GET /user, this also answers the token of GitHub Actions.
+        # Unlike GET /user, this query also works with the token of GitHub Actions.
         data = self._api.graphql("query { viewer { login } }", {}).data.get("data")
         if not data:
             raise Refused("GitHub does not say whose token this is; check GITHUB_TOKEN.")
@@ -65,11 +65,9 @@ class GitHub:
             raise WenguError(f"{repository.name!r} is not a repository; write it as OWNER/REPO.")
         if not self.app:
             return Tracker(self._api, repository, lambda: self.login)
-        installation_id = (
-            repository.installation_id or self.app.installation_for(repository.name).id
-        )
-        installed = replace(repository, installation_id=installation_id)
-        return Tracker(self.app.api(installation_id), installed, lambda: self.login)
+        installation = repository.installation_id or self.app.installation_for(repository.name).id
+        installed = replace(repository, installation_id=installation)
+        return Tracker(self.app.api(installation), installed, lambda: self.login)
 
 
 def has_credentials(environment: Mapping[str, str] = os.environ) -> bool:

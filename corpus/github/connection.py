@@ -36,7 +36,7 @@ class Connection:
         self._http.session.hooks["response"].append(_stop_at_redirect)
 
     def send(self, verb: str, path: str, body: object) -> tuple[int, dict[str, Any], str]:
-        """Send one request. Of a whole URL only the path counts, so no token leaves the server."""
+        """Send one request. A full URL's host is ignored, so the token goes to no other host."""
         return self._requester.requestJson(verb, path, input=body, cnx=self._http)
 
 

@@ -30,7 +30,7 @@ class Unclear(Unavailable):
 
 
 class Refused(GitHubError):
-    """Nothing was done, and asking again will not help until something is mended."""
+    """Nothing was done, and retrying will not help until the cause is fixed."""
 
     def __init__(self, message: str, status: int = 403) -> None:
         super().__init__(message)
@@ -38,14 +38,14 @@ class Refused(GitHubError):
 
 
 class Gone(Refused):
-    """The repository, issue or comment is deleted, moved away or out of the credentials' sight."""
+    """The repository, issue or comment is deleted, moved or not visible to the credentials."""
 
     def __init__(self, message: str, status: int = 404) -> None:
         super().__init__(message, status)
 
 
 class Moved(Gone):
-    """A redirect. It may lead to another repository's issue, so none is followed unseen."""
+    """A redirect. It may lead to another repository, so the caller checks it before following."""
 
     def __init__(self, location: str) -> None:
         super().__init__("GitHub answered with a redirect; check GITHUB_API_URL.", 301)

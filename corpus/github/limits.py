@@ -61,7 +61,7 @@ def low_until(headers: Mapping[str, str], now: datetime) -> datetime | None:
 
 
 def is_limit(status: int, headers: Mapping[str, str], message: str) -> bool:
-    """Tell a limit from the other refusals that share its status."""
+    """Tell whether an error response is a rate limit. Other refusals use the same statuses."""
     if status == 403:
         return "retry-after" in headers or is_spent(headers) or "rate limit" in message.lower()
     return status == 429 or (status == 422 and "submitted too quickly" in message)

@@ -20,7 +20,7 @@ _KINDS: dict[str, Literal["labeled", "unlabeled", "closed", "reopened", "transfe
 
 
 def to_thread(issue: Node) -> Thread:
-    """Read an issue whose lists are whole. Links to other repositories are left out."""
+    """Convert an issue with all its pages fetched. Links to other repositories are left out."""
     closed = issue["state"] == "CLOSED"
     timeline = _items(issue["timelineItems"])
     author, by_bot = _who(issue["author"])
@@ -81,7 +81,7 @@ def _event(item: Node, issue: Node) -> Event | None:
 
 
 def _originals(issue: Node, timeline: list[Node]) -> tuple[int, ...]:
-    """Return what the issue is marked as a duplicate of. A mark shows on both of its issues."""
+    """Return the issues that this one duplicates. GitHub lists each mark on both issues."""
     marked = {
         _number(item["canonical"], issue): item["__typename"] == "MarkedAsDuplicateEvent"
         for item in timeline
@@ -105,7 +105,7 @@ def _closing_change(issue: Node, timeline: list[Node]) -> Change | None:
 
 
 def _open_pull_requests(issue: Node) -> tuple[int, ...]:
-    """Count one that cannot be read as open, since an open one keeps an issue from closing."""
+    """Return the open linked pull requests. Unreadable ones count, to prevent a wrong close."""
     linked = (issue["closedByPullRequestsReferences"] or {"nodes": [None]})["nodes"]
     return tuple(
         _number(pull, issue) or UNKNOWN_PULL_REQUEST

@@ -1,4 +1,4 @@
-"""The GraphQL that reads issues. REST cannot read duplicate links, and needs a request a thread."""
+"""The GraphQL that reads issues. REST has no duplicate links and needs a request per thread."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Requests that reach one repository and no other, through renames and reused names."""
+"""Send requests to one repository, even after it is renamed or another takes its old name."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -14,19 +14,11 @@ from corpus.github.nodes import Node
 from corpus.github.queries import NEWER_FIELDS
 from corpus.thread import Repository
 
-# How long a name that was seen to belong to the repository is trusted.
+# How long to use a repository's name before checking again that it has the same id.
 TRUST_SECONDS = 60
-# Links that can lead to what the credentials may not read, such as a private pull request.
-LINKS = frozenset(
-    (
-        "closer",
-        "canonical",
-        "duplicate",
-        "duplicateOf",
-        "closedByPullRequestsReferences",
-        "issueType",
-    )
-)
+_PULL_REQUEST_LINKS = ("closer", "closedByPullRequestsReferences")
+# Fields that can lead to what the credentials may not read, such as a private pull request.
+LINKS = frozenset((*_PULL_REQUEST_LINKS, "canonical", "duplicate", "duplicateOf", "issueType"))
 
 
 class Remote:
@@ -44,7 +36,7 @@ class Remote:
         return self.repository().id if self._known.imported else self._known.id
 
     def repository(self, *, afresh: bool = False) -> Repository:
-        """Return the repository as it is now, asking GitHub unless it has just said."""
+        """Return the current repository, asking GitHub unless it was checked just now."""
         if afresh or time.monotonic() >= self._trusted_until:
             self._look_up()
         return self._known
@@ -66,7 +58,7 @@ class Remote:
             return self._send(verb, f"/repos/{self._known.name}{path}", body)
 
     def graphql(self, query: Callable[[frozenset[str]], str], **variables: object) -> Node:
-        """Return the `repository` of a query, which is built from the fields the server lacks."""
+        """Run `query(missing_fields)` and return the `repository` object of the response."""
         found = self._query(query, variables)
         if not found or not self._is_ours(found["databaseId"]):
             self._look_up()
@@ -144,16 +136,12 @@ class Remote:
 
 def describe(item: Mapping[str, Any], installation_id: int | None = None) -> Repository:
     """Read a repository as REST gives it."""
-    return Repository(
-        id=item["id"],
-        name=item["full_name"],
-        private=item["private"],
-        installation_id=installation_id,
-    )
+    name, private = item["full_name"], item["private"]
+    return Repository(id=item["id"], name=name, private=private, installation_id=installation_id)
 
 
 def _raise_unless_partial(error: Node, repository_name: str) -> None:
-    """Let a missing repository or issue and an unreadable link pass, and no other gap."""
+    """Raise for a GraphQL error, except a missing repository or issue or an unreadable link."""
     kind, path = error.get("type"), error.get("path") or ()
     if kind == "NOT_FOUND" and 0 < len(path) <= 2:
         return

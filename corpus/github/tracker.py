@@ -66,7 +66,7 @@ class Tracker:
         issue = self._remote.graphql(queries.one_issue, number=number)["issue"]
         if self._is_issue(issue, number) and (thread := self._whole(issue)):
             return thread
-        # GraphQL can lag behind a new issue, and the caller will erase what is said to be gone.
+        # GraphQL can lag behind a new issue. Confirm with REST, as None makes the caller erase it.
         with suppress(Gone):
             if "pull_request" not in self._remote.rest("GET", f"/issues/{number}"):
                 raise Unavailable(f"GitHub cannot show issue {number} yet; try again later.")
@@ -103,7 +103,7 @@ class Tracker:
         try:
             file = self._remote.rest("GET", f"/contents/{SETTINGS_PATH}")
         except Gone:
-            # A repository that has gone out of sight gives the same 404, and raises here.
+            # A repository that is no longer visible gives the same 404; this call raises if so.
             self._remote.repository(afresh=not just_seen)
             return None
         except Refused as refusal:

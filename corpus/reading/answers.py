@@ -19,13 +19,13 @@ from corpus.thread import Thread
 WEIGHTS = Path(__file__).with_name("weights.json")
 MOST_COMMENTS = 3
 
-# In log-odds. It takes less to believe that a closed thread was answered than to quote the answer.
+# Thresholds in log-odds. Quoting an answer needs more confidence than calling a thread answered.
 QUOTING_THRESHOLD = 0.45
 ANSWERED_THRESHOLD = -0.8
-# The labelled threads have no votes or close reasons, so these two are set rather than fitted.
+# Log-odds bonuses. The training threads have no votes or close reasons, so these are not fitted.
 DOUBLED_VOTES = 0.5
 ONLY_REPLY = 2.0
-# On the scale of the "long debate" feature: past eight remarks, advice must be borne out.
+# A "long debate" value of eight remarks. Past it, only advice that helped someone is quoted.
 LONGEST_DEBATE = 0.5
 
 Ranking = list[tuple[float, Candidate]]
@@ -33,7 +33,6 @@ Ranking = list[tuple[float, Candidate]]
 
 @cache
 def weights() -> dict[str, float]:
-    """Return the fitted weight of each feature."""
     return dict(json.loads(WEIGHTS.read_bytes()))
 
 
@@ -58,13 +57,13 @@ def _puts_off(remark: Remark) -> bool:
 
 
 def _threshold(candidate: Candidate) -> float:
-    """Give a weak answer no benefit of the doubt where the thread ended badly."""
+    """Return the threshold for a candidate, which is stricter if the thread ended badly."""
     doubts = ("went stale", "reporter ends stuck", "reporter unsure")
     return QUOTING_THRESHOLD if any(map(candidate.features.get, doubts)) else ANSWERED_THRESHOLD
 
 
 def _stands_alone(candidate: Candidate, thread: Thread) -> bool:
-    """Tell whether a remark answers with no close behind it, rather than discussing what to do."""
+    """Tell whether a remark counts as an answer even though no person closed the thread."""
     remark = candidate.remark
     if candidate.confirmed or remark.says("fixed") or candidate.features["own fix"]:
         return True
@@ -90,14 +89,13 @@ def _is_talk(candidate: Candidate) -> bool:
         return False
     if has("long debate", 0) > LONGEST_DEBATE:
         return not (has("thanked") and remark.says(*POINTS))
+    tentative = remark.says("proposal", "guess", "promise")
     if remark.says(*POINTS) or has("bare change") or has("thanked"):
-        # Under a wish, advice among other ideas is part of the design.
+        # In a feature request, advice among competing ideas is design discussion, not an answer.
         unopposed = has("one helper") or has("thanked") or has("title asks") or has("bare change")
-        return bool(has("a wish")) and (
-            remark.says("proposal", "guess", "promise") or not unopposed
-        )
+        return bool(has("a wish")) and (tentative or not unopposed)
     plain_reply = has("title asks") or (has("one helper") and not has("a wish"))
-    return not plain_reply or remark.says("proposal", "guess", "promise")
+    return not plain_reply or tentative
 
 
 def _answers(candidate: Candidate) -> Iterator[Answer]:

@@ -16,27 +16,19 @@ from corpus.reading.remarks import POINTS, Remark
 from corpus.reading.verdicts import find_verdicts, result_of, tells_own_fix
 from corpus.thread import Thread
 
-# A thread that was still talking this much later was seldom settled by the remark.
+# If the discussion went on this long after a remark, that remark seldom settled it.
 LONG_AFTER = timedelta(days=60)
 
 _WEIGHED: tuple[Cue, ...] = (
-    "fixed",
-    "explains",
-    "me_too",
-    "guess",
-    "request",
-    "promise",
-    "closing",
-    "handoff",
-    "proposal",
-)
+    "fixed", "explains", "me_too", "guess", "request", "promise", "closing", "handoff", "proposal",
+)  # fmt: skip
 _DETAIL = re.compile(
     r"\d|CODE|LINK|CHANGE|ISSUE|master|main|develop|latest|release|nightly|版|分支|最新"
 )
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
-    """A remark that no rule bars from being an answer."""
+    """A remark that might be an answer, with its features for the ranker."""
 
     remark: Remark
     confirmed: bool
@@ -57,7 +49,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
         "one helper": float(len({r.login for r in remarks if r.role != "reporter"}) == 1),
         "went stale": float(stale),
     }
-    # In these, most of what is said is discussion.
+    # Long threads and feature requests are mostly discussion, so advice counts for less there.
     talk = {"long debate": math.log(max(len(remarks) / 5, 1)), "a wish": float(is_task(thread))}
     sidetracked = False
     seen: set[str] = set()
@@ -68,17 +60,14 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
         undone = remark.says("fixed") and reopened_after(remark.comment, thread)
         if verdict != "disputed" and not undone and not _ruled_out(remark):
             elsewhere = helping and reporter not in remark.mentions
-            features = (
-                setting
-                | _content(remark)
-                | {
-                    "earlier candidates": 0 if remark.says("fixed") else math.log1p(earlier),
-                    "shows how": setting["title asks"] * remark.shows_how,
-                    "later remarks": math.log(len(remarks) - position),
-                    "to someone else": float(elsewhere and bool(remark.mentions)),
-                    "after a bystander": float(elsewhere and sidetracked),
-                }
-            )
+            features = setting | _content(remark)
+            features |= {
+                "earlier candidates": 0 if remark.says("fixed") else math.log1p(earlier),
+                "shows how": setting["title asks"] * remark.shows_how,
+                "later remarks": math.log(len(remarks) - position),
+                "to someone else": float(elsewhere and bool(remark.mentions)),
+                "after a bystander": float(elsewhere and sidetracked),
+            }
             if not remark.says("fixed", "worked") and not remark.shows("CHANGE"):
                 later = remarks[-1].comment.created_at - remark.comment.created_at
                 features |= talk | {"outlived": float(later > LONG_AFTER)}
@@ -101,9 +90,8 @@ def _ruled_out(remark: Remark) -> bool:
     if tells_own_fix(remark):
         return False
     if not remark.says("fix", "suggestion", "cause"):
-        if remark.last_of("fixed", "failed") == "failed" or (
-            remark.says("unreproduced") and remark.says("request")
-        ):
+        needs_details = remark.says("unreproduced") and remark.says("request")
+        if needs_details or remark.last_of("fixed", "failed") == "failed":
             return True
         if remark.says("triage"):
             return remark.role == "reporter" or not remark.says("fixed")
@@ -129,10 +117,10 @@ def _content(remark: Remark) -> dict[str, float]:
     aside = remark.says("request", "promise", "handoff", "closing", "closable", "decline")
     features = {f"says {cue}": 1.0 for cue in _WEIGHED if remark.says(cue)}
     features |= {f"shows {it}": 1.0 for it in ("CODE", "LINK", "CHANGE") if remark.shows(it)}
+    unsure = remark.role == "reporter" and not (own_fix or remark.says("fixed"))
+    bare_change = all(s.said in ("CHANGE", "ISSUE") and "/issues/" not in s.text for s in told)
     return features | {
-        "reporter unsure": float(
-            remark.role == "reporter" and not (own_fix or remark.says("fixed"))
-        ),
+        "reporter unsure": float(unsure),
         "by an insider": float(remark.by_insider),
         "own fix": float(own_fix),
         "fixed, but not how": float(remark.says("fixed") and not _says_where_fixed(remark)),
@@ -142,9 +130,7 @@ def _content(remark: Remark) -> dict[str, float]:
         "shows a block": float(any(sentence.block for sentence in told)),
         "asks": float(remark.asks),
         "length": math.log1p(min(sum(map(size, told)), 600) / 40),
-        "bare change": float(
-            all(p.said in ("CHANGE", "ISSUE") and "/issues/" not in p.text for p in told)
-        ),
+        "bare change": float(bare_change),
     }
 
 

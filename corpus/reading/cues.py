@@ -1,8 +1,8 @@
 """Find what a sentence does (gives a fix, disputes one, asks for a log) from its wording.
 
-The wordings are data, in `wordings/`. Each is filed under the words it can start with, so a
-sentence costs a look-up a word however many wordings there are. The longest wording at a place
-wins and uses up its text: 解决了吗 is never also 解决了, nor "not fixed" also "fixed".
+The wordings are patterns in `wordings/`. They are indexed by the words they can start with, so a
+sentence costs one look-up per word however many there are. The longest match at a position
+wins and consumes its text: 解决了吗 is never also 解决了, nor "not fixed" also "fixed".
 """
 
 import re
@@ -25,12 +25,13 @@ Cue = Literal[
 
 WORDINGS = Path(__file__).parent / "wordings"
 
-# These report a fact, so they mean nothing in a question or after "if".
+# These cues report a fact, so they are ignored in a question or after "if".
 _CLAIMS: frozenset[Cue] = frozenset(
     ("worked", "fixed", "done", "duplicate", "distinct", "decline", "closable", "limitation")
 )
 _SUPPOSABLE: frozenset[Cue] = _CLAIMS | {"failed", "broken", "me_too", "stale", "changed"}
-# "We could…" makes the rest of a sentence an idea, and "send the log and I'll look" is no promise.
+# Each cue is ignored if the one it maps to came earlier in the sentence: "we could…" makes the
+# rest a proposal rather than a fix, and "send the log and I'll look" is a request, not a promise.
 _MUTED_BY: dict[Cue, Cue] = {
     "fix": "proposal",
     "cause": "proposal",

@@ -1,4 +1,4 @@
-"""Find the issues that a thread's people say it repeats, or is answered by."""
+"""Find the issues that commenters name as a thread's original or as its answer."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ def duplicate_claims(remarks: Sequence[Remark]) -> list[Remark]:
 
 
 def originals(remarks: Sequence[Remark], repository_name: str | None) -> Iterator[int]:
-    """Yield the issues that the thread is said to repeat."""
+    """Yield the issues that commenters call the thread a duplicate of."""
     for remark in duplicate_claims(remarks):
         yield from _cited_with("duplicate", remark, repository_name)
 

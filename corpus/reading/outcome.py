@@ -1,4 +1,4 @@
-"""Decide how a thread that a person closed ended."""
+"""Decide the outcome of a thread that a person closed."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _SILENCE_LABEL = re.compile(
 def closed_outcome(
     thread: Thread, remarks: Sequence[Remark], answers: Sequence[Candidate]
 ) -> Outcome:
-    """Weigh GitHub's own data first, then the words. "Completed" is only GitHub's default."""
+    """Use GitHub's data first, then the comments. "Completed" is the default, so says little."""
     labels = simplified("\n".join(thread.labels).lower())
     commands = {command[1:] for remark in remarks for command in remark.commands}
     if thread.duplicate_of or thread.state_reason == "duplicate":
@@ -44,11 +44,8 @@ def closed_outcome(
     if answers:
         best = answers[0].remark
         return "declined" if _refuses(best) and thread.state_reason != "completed" else "solved"
-    return (
-        "declined"
-        if helpers and _refuses(helpers[-1]) and not helpers[-1].gives_up
-        else "abandoned"
-    )
+    refused = helpers and _refuses(helpers[-1]) and not helpers[-1].gives_up
+    return "declined" if refused else "abandoned"
 
 
 def _refuses(remark: Remark) -> bool:

@@ -1,4 +1,4 @@
-"""Tell people from programs, and maintainers from passers-by."""
+"""Tell people from bots, and maintainers from other commenters."""
 
 import re
 
@@ -36,24 +36,24 @@ def _is_auto_reply(body: str) -> bool:
 
 
 def maintainers(thread: Thread) -> set[str]:
-    """Return who shows a maintainer's rights here, since GitHub hides private members."""
+    """Return the maintainers, also by their actions, since GitHub hides private members."""
     known = {c.author for c in thread.comments if c.author_association in _MAINTAINING}
     if thread.author_association in _MAINTAINING:
         known.add(thread.author)
-    # Reporters can close their own issue, and a template labels it in their name.
+    # The reporter's actions prove nothing: they can close it, and forms add labels in their name.
     acted = {e.actor for e in thread.events if e.kind in ("labeled", "unlabeled", "closed")}
     return known | (acted - {thread.author})
 
 
 def role_of(comment: Comment, thread: Thread, maintaining: set[str]) -> Role:
-    """Return the part that a comment's author plays. Every deleted account is called ghost."""
+    """Return the role of a comment's author. Deleted accounts all share the login "ghost"."""
     if comment.author == thread.author and comment.author not in ("", "ghost"):
         return "reporter"
     return "maintainer" if comment.author in maintaining else "other"
 
 
 def closed_by_program(thread: Thread) -> bool:
-    """Tell whether a bot, or Wengu on a person's token, closed the issue with no change to show."""
+    """Tell whether a bot, or Wengu on a person's token, closed the issue with no linked fix."""
     if thread.state == "open" or thread.closing_change:
         return False
     closes = [event for event in thread.events if event.kind == "closed"]

@@ -36,7 +36,7 @@ def plain(sentence: str) -> str:
     said = " ".join(_THING.sub(_stand_in, sentence.lower()).replace("**", "").split())
     if not said.isascii():
         said = simplified(said).translate(_PUNCTUATION)
-        # Between two Chinese characters a space is a comma; beside one it is nothing.
+        # A space between two Chinese characters acts as a comma; other spaces beside one go.
         said = _PADDING.sub("", _PAUSE.sub(",", said))
     return _LEADING.sub("", said, count=1)
 

@@ -23,13 +23,12 @@ _WISHING = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
-    r"[?？吗]|如何|怎[么样]|请[问教]|是否|能否|疑问|咨询|\b(?:how|question)\b",
-    re.IGNORECASE,
+    r"[?？吗]|如何|怎[么样]|请[问教]|是否|能否|疑问|咨询|\b(?:how|question)\b", re.IGNORECASE
 )
 
 
 def is_wish(thread: Thread) -> bool:
-    """Tell whether a thread asks for something new."""
+    """Tell whether a thread is a feature request."""
     return bool(
         _WISH_LABEL.search(_kinds(thread))
         or _WISH_TITLE.search(simplified(thread.title))
@@ -43,7 +42,7 @@ def is_task(thread: Thread) -> bool:
 
 
 def is_question(thread: Thread) -> bool:
-    """Tell whether a thread asks how things are, so that an explanation answers it."""
+    """Tell whether a thread is a question, so that an explanation can answer it."""
     return bool(_QUESTION.search(f"{simplified(thread.title)}\n{_kinds(thread)}"))
 
 

@@ -12,7 +12,7 @@ from corpus.text.prose import IMAGE
 
 Kind = Literal["cause", "fix"]
 
-# In bytes of UTF-8, which makes a Chinese character worth about as much as it says.
+# In UTF-8 bytes, so that a Chinese character, which says more, counts as three letters.
 QUOTE_SIZE = 480
 SHORTEST: dict[Kind, int] = {"cause": 20, "fix": 40}
 
@@ -41,22 +41,20 @@ _BARE_NUMBER = re.compile(r"(?:#\d+|\W)*+")
 
 
 def size(sentence: Sentence) -> int:
-    """Return how much a sentence says, links aside. A block, which is never cut, is free."""
+    """Return a sentence's length in bytes, without URLs. Code blocks have a separate limit."""
     return len(sentence.said.encode())
 
 
 def quotes(remark: Remark) -> dict[Kind, str]:
-    """Return the cause and the fix that a comment gives: one of them, or both when they part."""
+    """Return a comment's cause or its fix, or both if each makes sense alone."""
     sentences = remark.substance
     fixing = _OWN_FIXES if remark.role == "reporter" or remark.says("worked") else _FIXES
-    causes = [i for i, p in enumerate(sentences) if "cause" in p.cues and fixing.isdisjoint(p.cues)]
-    fixes = [i for i, p in enumerate(sentences) if not fixing.isdisjoint(p.cues)]
+    fixes = [i for i, s in enumerate(sentences) if not fixing.isdisjoint(s.cues)]
+    causes = [i for i, s in enumerate(sentences) if "cause" in s.cues and i not in fixes]
     found: dict[Kind, str]
     if causes and fixes and causes[0] < fixes[0] and _part(sentences, fixes[0]):
-        found = {
-            "fix": _quote(sentences[fixes[0] :], 0),
-            "cause": _quote(sentences[: fixes[0]], causes[0]),
-        }
+        before, after = sentences[: fixes[0]], sentences[fixes[0] :]
+        found = {"fix": _quote(after, 0), "cause": _quote(before, causes[0])}
     elif fixes:
         found = {"fix": _quote(sentences, fixes[0])}
     elif remark.says("cause", "limitation", "decline") and not remark.says("worked"):
@@ -73,7 +71,7 @@ def _part(sentences: Sequence[Sentence], fix: int) -> bool:
 
 
 def _quote(sentences: Sequence[Sentence], point: int) -> str:
-    """Quote the passage that makes the point, what carries it on, and what leads up to it."""
+    """Quote the sentence at `point`, with as much of what follows and precedes it as fits."""
     if not sentences:
         return ""
     start, end = point, point + 1
@@ -86,11 +84,11 @@ def _quote(sentences: Sequence[Sentence], point: int) -> str:
             break
         room -= size(following)
         end += 1
-    # A sentence that announces something makes no sense without it.
+    # Do not end on a sentence with a colon, since what it introduces was cut.
     while end > point + 1 and sentences[end - 1].said.endswith(":"):
         end -= 1
     while start and size(sentences[start - 1]) <= room:
-        # A pasted log is no lead-up, unlike the command that "this should work" is about.
+        # Include a block above only if the text refers to it, as "this should work" does.
         if sentences[start - 1].block and not _ABOUT_BLOCK.match(sentences[start].said):
             break
         start -= 1
@@ -99,7 +97,7 @@ def _quote(sentences: Sequence[Sentence], point: int) -> str:
 
 
 def _carries_on(sentences: Sequence[Sentence], point: int, index: int) -> bool:
-    """Tell whether a passage continues the point, rather than signing off or changing subject."""
+    """Tell whether a sentence continues the point, rather than signing off or changing subject."""
     made, before, this = sentences[point], sentences[index - 1], sentences[index]
     if before.said.endswith((":", ",")) or not POINTS.isdisjoint(this.cues):
         return True

@@ -1,4 +1,4 @@
-"""Put the reading of a thread together."""
+"""Combine the outcome, answers, links and turn of a thread into a `Reading`."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ from corpus.thread import Thread
 def read_thread(thread: Thread, *, repository_name: str | None = None) -> Reading:
     """Read a thread. With `repository_name`, links to other repositories' issues are ignored."""
     remarks = read_remarks(thread)
-    # A program's close adds nothing to what people said, so the thread is read as if still open.
+    # A close by a bot says nothing about the problem, so the thread is read as if still open.
     settled = thread.state == "closed" and not closed_by_program(thread)
     ranking = rank(thread, remarks, settled=settled)
     answers = quote_answers(ranking)

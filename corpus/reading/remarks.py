@@ -1,4 +1,4 @@
-"""A person's comment, read: who speaks, to whom, and what their sentences do."""
+"""Parse each human comment into a remark: its author's role, mentions, sentences and cues."""
 
 import re
 
@@ -12,10 +12,10 @@ from corpus.reading.sentences import LONGEST_SENTENCE, Sentence, read_sentences
 from corpus.text.fences import has_code_block
 from corpus.thread import SIMILAR_COMMAND, Comment, Thread
 
-# A block is quoted whole or not at all.
+# A longer code block is left out of quotes, since blocks are never cut.
 LONGEST_BLOCK = 1600
 
-# The cues by which a sentence answers something.
+# The cues that mark a sentence as a possible answer.
 POINTS: frozenset[Cue] = frozenset(("cause", "fix", "suggestion", "fixed", "limitation", "pointer"))
 _ASIDES: frozenset[Cue] = frozenset(("request", "handoff", "will_try", "closing", "closable"))
 _COURTESIES: frozenset[Cue] = frozenset(("thanks", "pleasantry"))
@@ -24,13 +24,13 @@ _WORD = re.compile(r"[^\W\dA-Z_]|\d|CODE|ISSUE|CHANGE|LINK")
 _HEADING = re.compile(r"#+ \w{1,12}\W*")
 _ABOUT_THREAD = re.compile(r"issue|\bclos|reopen|inactivity|heard|from bot|关|回复|反馈")
 _MENTION = re.compile(r"(?<![\w.`])@([\w-]+)", re.ASCII)
-# Orders to programs, such as `/assign` and `+resolved`.
+# Bot commands, such as `/assign` and `+resolved`.
 _COMMAND = re.compile(r"^[ \t]*[/+][a-z-]{3,20}(?: [@\w/-]+)?[ \t\r]*$", re.M)
 _SIMILAR = re.compile(rf"^[ \t]*{SIMILAR_COMMAND.pattern}", SIMILAR_COMMAND.flags | re.M)
 
 
 class Remark(Struct, frozen=True, kw_only=True):
-    """`substance` is the passages that tell a later reader something; `mentions` are lower case."""
+    """A parsed comment. `substance` is its informative sentences; `mentions` are lower case."""
 
     comment: Comment
     role: Role
@@ -46,7 +46,7 @@ class Remark(Struct, frozen=True, kw_only=True):
 
     @property
     def by_insider(self) -> bool:
-        """Tell whether a maintainer wrote this, or a contributor, as private members appear."""
+        """Tell whether a maintainer wrote this, or a contributor, who may be a private member."""
         return self.role == "maintainer" or self.comment.author_association == "CONTRIBUTOR"
 
     @property
@@ -55,7 +55,7 @@ class Remark(Struct, frozen=True, kw_only=True):
 
     @property
     def in_trouble(self) -> bool:
-        """Tell whether a passer-by brings their own problem, which later replies may be about."""
+        """Tell whether a third party raises their own problem, which replies may then be about."""
         asking = self.asks and not self.says("request", "suggestion", "fix", "guess")
         passer_by = self.role == "other" and not self.by_insider
         return passer_by and (asking or self.says("me_too", "failed"))
@@ -63,7 +63,7 @@ class Remark(Struct, frozen=True, kw_only=True):
     @property
     def shows_how(self) -> bool:
         """Tell whether a helper gives code or a link, which can answer a question by itself."""
-        given = self.shows("CODE") or self.shows("LINK") or any(p.block for p in self.substance)
+        given = self.shows("CODE") or self.shows("LINK") or any(s.block for s in self.substance)
         return given and self.role != "reporter" and not self.in_trouble
 
     @property
@@ -72,11 +72,10 @@ class Remark(Struct, frozen=True, kw_only=True):
         return self.says("stale") or (self.says("closing") and self.says("request", "unreproduced"))
 
     def says(self, *cues: Cue) -> bool:
-        """Tell whether any of the cues is here."""
         return any(map(self.cues.__contains__, cues))
 
     def last_of(self, *cues: Cue) -> Cue | None:
-        """Return whichever of the cues comes last, since the last word counts."""
+        """Return whichever of the cues comes last, since it overrides the earlier ones."""
         return next((cue for cue in reversed(self.cues) if cue in cues), None)
 
     def shows(self, thing: str) -> bool:
@@ -85,7 +84,7 @@ class Remark(Struct, frozen=True, kw_only=True):
 
 
 def read_remarks(thread: Thread) -> list[Remark]:
-    """Read what people wrote in a thread, form letters aside."""
+    """Parse a thread's human comments, leaving out canned replies."""
     maintaining = maintainers(thread)
     remarks = (_read(c, role_of(c, thread, maintaining)) for c in human_comments(thread))
     return [r for r in remarks if (r.sentences or r.commands) and not r.says("canned")]
@@ -111,12 +110,12 @@ def _read(comment: Comment, role: Role) -> Remark:
 
 
 def _in_context(sentences: tuple[Sentence, ...], role: Role) -> tuple[Sentence, ...]:
-    """Settle the cues whose meaning depends on who speaks, and about what."""
+    """Resolve the cues whose meaning depends on the author's role or the rest of the comment."""
     meaning: dict[Cue, Cue] = (
         {"done": "changed"} if role == "reporter" else {"done": "fixed", "will_try": "promise"}
     )
     if any("stale" in sentence.cues for sentence in sentences):
-        # A server can give "no response for a long time" too.
+        # "No response for a long time" may describe a server rather than the thread.
         about_thread = any(_ABOUT_THREAD.search(sentence.said) for sentence in sentences)
         meaning["stale"] = "stale" if about_thread else "explains"
     return tuple(

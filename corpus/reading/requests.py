@@ -41,8 +41,6 @@ def find_requests(remarks: Iterable[Remark]) -> frozenset[Request]:
                 found.add("text")
             # "Please provide:" is followed by a list of what.
             if listing or "request" in sentence.cues:
-                found.update(
-                    kind for kind, subject in _SUBJECTS.items() if subject.search(sentence.said)
-                )
+                found.update(k for k, subject in _SUBJECTS.items() if subject.search(sentence.said))
                 listing = listing or sentence.said.endswith(":")
     return frozenset(found)

@@ -14,13 +14,13 @@ from corpus.text.fences import segments
 from corpus.text.mail import without_mail_tail
 from corpus.text.prose import HTML_COMMENT, prose
 
-# A comment makes its point long before these.
+# Limits that bound the reading time. A comment usually makes its point well within them.
 LONGEST_COMMENT = 20_000
 LONGEST_SENTENCE = 700
 MOST_SENTENCES = 60
 
 _HIDDEN = re.compile(rf"{HTML_COMMENT}|<(s|del|strike)>.*?(?:</\1>|\Z)|~~(?<!~~~)[^~\n]+~~", re.S)
-# A line that opens as speech does: with Chinese, Markdown, a reference or plain words.
+# A line that starts like prose: with Chinese, Markdown, an issue reference or plain words.
 _SPEECH = re.compile(
     rf"""[-*+\d.)\s]{{0,6}}(?:
         [{HAN}@`\[]|!\[|https?:|\#+\ |\*\*
@@ -41,7 +41,7 @@ _QUESTION = re.compile(r"(?:\?|[吗嘛呢]|(?<![什怎那这多要])么)\W*(?:NA
 class Sentence(Struct, frozen=True, kw_only=True):
     """A sentence, or a block of code or output, as written and with the space that follows it.
 
-    `said` is a sentence's plain form; a block says nothing.
+    `said` is the normalised form that `plain.plain` gives. It is empty for a block.
     """
 
     text: str
@@ -52,7 +52,7 @@ class Sentence(Struct, frozen=True, kw_only=True):
 
 
 def read_sentences(body: str) -> tuple[Sentence, ...]:
-    """Return a comment's passages, without what it quotes, hides, strikes out or mails back."""
+    """Return a comment's sentences, without quotes, hidden or struck text, or e-mail tails."""
     text = without_mail_tail(body[:LONGEST_COMMENT].replace("\r\n", "\n"))
     return tuple(islice(_sentences(text), MOST_SENTENCES))
 

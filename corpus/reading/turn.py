@@ -10,11 +10,11 @@ from corpus.reading.result import Turn
 from corpus.reading.verdicts import result_of
 from corpus.thread import Comment, Thread
 
-# In characters. Longer thanks go on to say something else.
+# In characters. A longer thank-you usually says something else as well.
 LONGEST_THANKS = 120
 
 _YOU = re.compile(r"\byour?\b|[你您]")
-# Chinese drops the "you" from a short question that is about nobody else.
+# A short Chinese question often omits "you": 试过了吗 means "have you tried it?".
 _YOU_UNSAID = re.compile(r"[^我谁人要]{2,30}[吗么]\W*")
 
 
@@ -29,21 +29,20 @@ def whose_turn(thread: Thread, remarks: Sequence[Remark]) -> tuple[Turn, Comment
         turn, awaited = _after_helper(thread, spoken), spoken[-1]
     if turn != "reporter":
         return turn, None
-    # A maintainer's own issue is the maintainers' to move on.
-    return (
-        ("maintainers", None) if thread.author in maintainers(thread) else (turn, awaited.comment)
-    )
+    # An issue that a maintainer opened never waits on its reporter.
+    if thread.author in maintainers(thread):
+        return "maintainers", None
+    return turn, awaited.comment
 
 
 def _counts(remark: Remark) -> bool:
-    """Tell whether a remark can pass the turn, as a helper's nudge or stale notice cannot."""
+    """Tell whether a remark can change whose turn it is. Nudges and stale notices cannot."""
     if remark.role == "reporter" or not remark.sentences:
         return bool(remark.sentences)
     if remark.says("stale"):
         return False
-    nudge = (
-        set(remark.cues) <= {"pleasantry", "closing"} and not remark.substance and not remark.asks
-    )
+    only_courtesy = set(remark.cues) <= {"pleasantry", "closing"}
+    nudge = only_courtesy and not remark.substance and not remark.asks
     return not nudge or any("IMAGE" in sentence.said for sentence in remark.sentences)
 
 
@@ -101,10 +100,8 @@ def _asks_reporter(spoken: Sequence[Remark]) -> bool:
 
 
 def _reports_done(remark: Remark) -> bool:
-    doubt = remark.asks or remark.says(
-        "promise", "proposal", "request", "guess", "failed", "broken"
-    )
-    return remark.says("fixed") and not doubt
+    doubt = remark.says("promise", "proposal", "request", "guess", "failed", "broken")
+    return remark.says("fixed") and not remark.asks and not doubt
 
 
 def _to_reporter(thread: Thread, spoken: Sequence[Remark]) -> bool:

@@ -1,4 +1,4 @@
-"""Follow each piece of advice to what became of it."""
+"""Find how people responded to each piece of advice: confirmed it, disputed it, and so on."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -10,7 +10,7 @@ Verdict = Literal["confirmed", "disputed", "thanked", "questioned"]
 
 
 def result_of(remark: Remark) -> Literal["worked", "failed"] | None:
-    """Return how the writer says things now stand for them."""
+    """Return whether the writer last reports success or failure, if either."""
     if remark.role == "reporter":
         last = remark.last_of("worked", "fixed", "failed", "broken")
     else:
@@ -35,7 +35,7 @@ def tells_own_fix(remark: Remark) -> bool:
 
 
 def find_verdicts(remarks: Sequence[Remark]) -> dict[int, Verdict]:
-    """Return the verdict on each remark that got one, by position. The last word counts."""
+    """Return the verdict on each remark that got one, by position. Later replies override."""
     verdicts: dict[int, Verdict] = {}
     # The remarks that the reporter's next words are about.
     latest: list[int] = []
@@ -94,12 +94,11 @@ def _judge(verdicts: dict[int, Verdict], reply: Remark, meant: dict[int, Remark]
 def _credited(reply: Remark, meant: dict[int, Remark]) -> int | None:
     """Return the one remark that a report of success is about, if that is clear."""
     if not reply.says("worked"):
-        # "It is fixed" bears out a change, not advice.
+        # "It is fixed" confirms a remark that announced a code change, not one that gave advice.
         fitting = [i for i, r in meant.items() if r.says("fixed") or r.shows("CHANGE")]
     elif len(meant) == 1:
-        fitting = [
-            i for i, r in meant.items() if r.says(*POINTS) or not r.says("request", "promise")
-        ]
+        [(position, only)] = meant.items()
+        return position if only.says(*POINTS) or not only.says("request", "promise") else None
     else:
         fitting = [i for i, r in meant.items() if r.says(*POINTS)]
     return fitting[-1] if len({meant[i].login for i in fitting}) == 1 else None

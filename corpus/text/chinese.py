@@ -9,7 +9,7 @@ from typing import Any
 
 HAN = "\u3400-\u9fff"
 HAN_RUN = re.compile(f"[{HAN}]+")
-# jieba's dictionary was made from newspapers: it reads 启动时报错 as 启动/时报/错.
+# Software terms that jieba's newspaper dictionary lacks: it cuts 启动时报错 as 启动/时报/错.
 TRADE_WORDS = "报错 显存 预训练 数据集 自定义 多卡 单卡 闪退 白屏 卡死 源码 依赖 部署 微调"
 TRADE_FREQUENCY = 20_000
 # The sum of the dictionary's counts.
@@ -19,7 +19,7 @@ _lock = threading.Lock()
 
 
 class _Segmenter:
-    """jieba, given the words that start with a character when that character is first met.
+    """jieba with a lazy dictionary: a word is loaded when its first character is first seen.
 
     jieba's own `initialize` reads all 350,000, which takes nine times as long at each start.
     """
@@ -37,10 +37,8 @@ class _Segmenter:
         for character in set(run) - self._met:
             start = character.encode()
             first, last = (bisect_left(self._lines, key) for key in (start, start + b"\xff"))
-            own = [
-                f"{w} {TRADE_FREQUENCY}".encode() for w in TRADE_WORDS.split() if w[0] == character
-            ]
-            lines = io.BytesIO(b"\n".join([*self._lines[first:last], *own]))
+            own = [f"{w} {TRADE_FREQUENCY}" for w in TRADE_WORDS.split() if w[0] == character]
+            lines = io.BytesIO(b"\n".join([*self._lines[first:last], *map(str.encode, own)]))
             self._jieba.FREQ |= self._jieba.gen_pfdict(lines)[0]
             self._met.add(character)
         return tuple(self._jieba.cut(run, HMM=False))

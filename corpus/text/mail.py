@@ -1,4 +1,4 @@
-"""Cut a reply by mail down to its writer's own words."""
+"""Strip the signature and the quoted message from a reply sent by e-mail."""
 
 import re
 
@@ -20,7 +20,7 @@ _TAIL = re.compile(
 
 
 def without_mail_tail(text: str) -> str:
-    """Drop the signature and the earlier message. A mail pasted in a code block is neither."""
+    """Drop the signature and the quoted message. Text inside code blocks is not searched."""
     start = 0
     for written, fence, _ in segments(text):
         if not fence and (tail := _TAIL.search(simplified_characters(written))):

@@ -10,7 +10,7 @@ from corpus.text.fences import segments
 Language = Literal["zh", "en"]
 
 LONGEST_LINE = 2000
-# One that is never closed hides the rest.
+# An HTML comment that is never closed hides the rest of the text.
 HTML_COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
 IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|<img\b[^<>]*>")
 
@@ -80,7 +80,7 @@ def language(title: str, sentences: str = "") -> Language:
 
 
 def chinese_share(text: str) -> float:
-    """Return how much of what a text says is in Chinese, a character being worth three letters."""
+    """Return the Chinese share of a text, counting a character as three Latin letters."""
     if text.isascii():
         return 0.0
     han = 3 * len(_HAN.findall(text))

@@ -23,7 +23,7 @@ _NAME = (
 )
 _VALUE = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|["']?[^\s"'`,;&，。；]+)"""
 
-# Only the group named `secret` is blanked, so that what remains still reads.
+# Only the group named `secret` is blanked, so that the text around it stays readable.
 _PATTERNS = [
     re.compile(pattern, re.ASCII)
     for pattern in (
@@ -48,7 +48,7 @@ _ASSIGNMENT = re.compile(
     rf"(?i)(?:(?P<name>{_NAME})[\"']?\]?[ \t]{{0,8}}(?P<sign>=>|:=|[:=：]|是|为)[ \t]{{0,8}}"
     rf"|(?<![\w-])--[a-z-]{{0,20}}(?:{_NAME}) (?!-))(?P<secret>{_VALUE})"
 )
-# Code and placeholders, which a quoted fix needs whole.
+# Values that are code or placeholders, like `None` or `${TOKEN}`. A quoted fix needs them.
 _NO_SECRET = re.compile(
     r"(?i:none|null|nil|true|false|str|string)\W*$|[<\[{(=:]|\$[{(]|[$%][A-Z_]+%?$|[a-z_.]+[(\[]"
 )

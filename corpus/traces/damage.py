@@ -55,7 +55,7 @@ def _unescaped(line: str) -> str:
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
-    """Join what a terminal broke. A frame that stops short gives away the terminal's width."""
+    """Rejoin lines that a terminal wrapped. The length of a cut-off frame gives its width."""
     widths = [
         len(line) for line in lines[:-1] if 60 <= len(line) <= 240 and _BROKEN_FRAME.match(line)
     ]

@@ -1,4 +1,4 @@
-"""Choose the part of a text that is worth reading, which bounds the time that reading takes."""
+"""Cut a long text down to the parts near errors, which bounds the parsing time."""
 
 from corpus.traces.parsers import PARSERS
 
@@ -8,7 +8,7 @@ MOST_LINES = 1500
 PIECE = 2048
 BLOCK_LINES = 20
 
-# Before repair a line may still have a log prefix, so a sign counts anywhere in it.
+# A sign is a substring that triggers a parser. Log prefixes are still on, so it may be anywhere.
 _SIGNS = sorted({sign.lstrip("\n") for signs in PARSERS.values() for sign in signs})
 
 
@@ -21,7 +21,7 @@ def excerpt(text: str) -> str:
 
 
 def telling_lines(text: str) -> list[str]:
-    """Return the lines that are not blank, or of very many, those near an error."""
+    """Return the non-blank lines or, if there are too many, only those near an error."""
     lines = [line for line in text.split("\n") if line and not line.isspace()]
     return lines if len(lines) <= MOST_LINES else _near_signs(lines, BLOCK_LINES, MOST_LINES)
 

@@ -33,7 +33,7 @@ def thread_traces(thread: Thread) -> list[Trace]:
         if comment.author == thread.author and not comment.automatic
     ]
     opening = _ranked([*_in_text(thread.body), *_in_text(thread.title)])
-    # A later error is often a new one, met after the first was mended, so it never goes ahead.
+    # Errors from comments rank last: they are often new ones, met after the first was fixed.
     traces = _merged([*opening, *_ranked(_in_text("\n```\n".join(later)))])
     return sorted(traces, key=lambda trace: trace.generic)[:MOST_TRACES]
 
@@ -50,9 +50,8 @@ def _in_text(text: str) -> Iterator[Trace]:
     for name, signs in PARSERS.items():
         if any(sign in repaired for sign in signs):
             parsed = import_module(f"corpus.traces.parsers.{name}").parse(lines)
-            new = list(
-                islice((found for found in parsed if found.start not in taken), MOST_FINDINGS)
-            )
+            unclaimed = (found for found in parsed if found.start not in taken)
+            new = list(islice(unclaimed, MOST_FINDINGS))
             taken.update(index for found in new for index in range(found.start, found.end))
             findings += new
     for finding in sorted(findings, key=lambda finding: finding.start):
@@ -60,7 +59,7 @@ def _in_text(text: str) -> Iterator[Trace]:
 
 
 def _ranked(traces: Iterable[Trace]) -> list[Trace]:
-    """Return each failure once, the one that says most first."""
+    """Return each failure once, the most informative first."""
     merged = _merged(list(traces))
     if len(merged) < 2:
         return merged
@@ -71,8 +70,6 @@ def _ranked(traces: Iterable[Trace]) -> list[Trace]:
 
 def _merged(traces: list[Trace]) -> list[Trace]:
     """Keep one of each failure's copies: the commonest that has frames, then the fullest."""
-    if len(traces) < 2:
-        return traces
     copies = Counter(traces)
     kept: list[Trace] = []
     for trace in copies:
@@ -90,7 +87,7 @@ def _same_failure(one: Trace, other: Trace) -> bool:
     if one.frames and other.frames and one.frames[0] != other.frames[0]:
         return False
     short, long = sorted((one.error_key, other.error_key), key=len)
-    # A torn line or a title holds only a part of the message.
+    # A truncated line or a title holds only a part of the message.
     if len(short) > PART_OF_A_MESSAGE:
         return short in long
     return short == long or (f" {short} " in f" {long} " and not (one.frames and other.frames))

@@ -27,7 +27,7 @@ SYSTEM_MESSAGES = {
 }
 
 _SIGNAL = re.compile(r"(?:FatalError: |Fatal Python error: |EXC_)?[\w` .-]{0,80}\(?\b(SIG[A-Z]+)\b")
-# What follows these is advice that varies with the version, or the reporter's own words.
+# The key ends after these: what follows is version-specific advice or the reporter's words.
 _COMPLETE = re.compile(
     r"(?:has no attribute|no module named|unexpected keyword argument) ['\"`]?[\w.]*\w"
     r"|cannot import name \S+(?: from '[\w.]+')?|name '\w+' is not defined",
@@ -69,7 +69,7 @@ def error_key(error: str) -> str:
 
 
 def _path_key(path: re.Match[str]) -> str:
-    if index := _LIBRARY.match(path[0].replace("\\", "/").rpartition("/")[2]):
-        return index[0]
+    if library := _LIBRARY.match(path[0].replace("\\", "/").rpartition("/")[2]):
+        return library[0]
     is_name = _NAME.fullmatch(path[0]) and "no such file" not in path.string
     return path[0] if is_name else "PATH"

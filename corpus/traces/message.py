@@ -1,4 +1,4 @@
-"""Make an error fit to show, and tell whether it says anything alone."""
+"""Clean an error message for display, and tell whether it is too generic to identify a failure."""
 
 import re
 
@@ -51,13 +51,13 @@ def tidy(error: str) -> str:
     if error.count("`") % 2 and "'" not in error:
         error = error.strip("` ")
     if len(error) > LONGEST:
-        # Hints and the values that were compared come last.
+        # Keep the end too, since hints and the compared values come last.
         return f"{error[: LONGEST - 183]} … {error[-180:]}"
     return error
 
 
 def is_generic(error: str, *, has_frames: bool) -> bool:
-    """Tell whether an error only wraps another, or is a stock phrase with no place to it."""
+    """Tell whether an error only wraps another, or is a stock phrase with no frames."""
     return is_wrapper(error) or (not has_frames and bool(_STOCK.search(error)))
 
 

@@ -1,4 +1,4 @@
-"""Put the errors of one text in order, once a message and its stack are together again."""
+"""Sort the errors of one text, after rejoining a message that was pasted apart from its stack."""
 
 from corpus.traces.message import NO_MESSAGE, is_wrapper
 from corpus.traces.trace import Trace
@@ -13,7 +13,7 @@ _MISTAKEN_FOR = {
 
 
 def in_order(traces: list[Trace]) -> list[Trace]:
-    """Order by how much each says. Among equals the first printed caused the rest."""
+    """Put the most informative first. Ties keep the printed order, as causes are printed first."""
     return sorted(_reunited(sorted(traces, key=_rank)), key=_rank)
 
 

@@ -22,7 +22,7 @@ _LOCATED = re.compile(r"\bat [\[(]\S+:\d+[\])]")
 
 
 def enforce_message(lines: list[str], index: int, error: str) -> tuple[int, str] | None:
-    """Read on from an exception that only points further down. Return the end and the message."""
+    """For an exception whose message is printed further down, return its end line and text."""
     if not _POINTS_ON.match(error):
         return None
     kind = error.partition(":")[0]
@@ -73,7 +73,7 @@ def with_hints(lines: list[str], end: int, error: str) -> tuple[int, str]:
 
 
 def _message_below(lines: list[str], end: int, kind: str) -> tuple[int, str]:
-    """Add the sentence under an exception's type, even if a rule stands between them."""
+    """Add the sentence under an exception's type, even past a separator line such as `----`."""
     for at in range(end, min(end + 2, len(lines))):
         if _SENTENCE.match(lines[at]):
             return at + 1, f"{kind} {lines[at]}"

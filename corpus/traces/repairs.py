@@ -1,4 +1,4 @@
-"""Rewritings of a whole text: markup to remove, and line breaks to put back."""
+"""Substitutions on a whole text that remove markup and restore lost line breaks."""
 
 import re
 
@@ -10,7 +10,7 @@ FENCE = "```"
 
 
 class Repair(Struct, frozen=True):
-    """A substitution that is compiled and tried only for a text that holds one of its signs."""
+    """A substitution, compiled and tried only if the text contains one of the `signs`."""
 
     signs: tuple[str, ...]
     pattern: str
@@ -18,7 +18,6 @@ class Repair(Struct, frozen=True):
 
 
 def apply(repairs: tuple[Repair, ...], text: str) -> str:
-    """Return the text after each repair in turn."""
     for repair in repairs:
         if any(sign in text for sign in repair.signs):
             text = re.sub(repair.pattern, repair.replacement, text)
@@ -70,7 +69,7 @@ def _break_before(sign: str, start: str) -> Repair:
     return Repair((sign,), rf"[ \t](?={start})", "\n")
 
 
-# These part a flattened paste, and also cut a frame loose from a prefix of unknown shape.
+# These split a paste that lost its line breaks, and separate a frame from an unknown log prefix.
 LINE_BREAKS = (
     _break_before('File "', r'File "[^"\n]{1,300}", line'),
     _break_before("at ", f"at (?:{_AT_FRAME})"),

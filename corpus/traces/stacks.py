@@ -28,7 +28,7 @@ class Finding(Struct, frozen=True):
 class Stack(Struct, frozen=True):
     """Frames in printed order, on the lines from `start` up to `end`.
 
-    `floor` is where the stack before it ended, so its heading can be no higher.
+    `floor` is where the stack before it ended, so the search for a heading stops there.
     """
 
     floor: int
@@ -38,7 +38,6 @@ class Stack(Struct, frozen=True):
 
     @property
     def names(self) -> list[str]:
-        """Return each frame's `name` group."""
         return [frame["name"] or "" for frame in self.frames]
 
 
@@ -88,8 +87,3 @@ def continued(error: str, following: list[str]) -> str:
     if rest and _MID_SENTENCE.match(rest[0]):
         return " ".join([error, *rest])
     return " ".join([error, *rest[:1]]) if error.endswith(":") else error
-
-
-def below_plumbing(frames: Iterable[str], plumbing: re.Pattern[str]) -> list[str]:
-    """Return the frames that are not the runtime's own way of failing."""
-    return [frame for frame in frames if not plumbing.match(frame)]

@@ -33,7 +33,7 @@ _NAME_ENDS = re.compile(
     r"|\t| [\w.:-]++/| Line "
 )
 _FUNCTION = re.compile(r"[A-Za-z_~][\w:~.$]*")
-# Everything above one of these is the handler that printed the trace.
+# Signal and throw handlers. These frames and those above them only printed the trace.
 _HANDLER = re.compile(
     r"<signal|_*(?:sigtramp|restore_rt|cxa_throw)$|.*(?:[sS]ignal_?[hH]andler?|sigsegv|altstack_handle)"
 )
@@ -67,9 +67,8 @@ def function_name(symbol: str) -> str:
         return symbol.partition("]")[0] + "]"
     symbol = _DECORATION.sub("", readable(symbol))
     operator = _OPERATOR.search(symbol)
-    head, *arguments = _NAME_ENDS.split(
-        without_templates(symbol[: operator.start()] if operator else symbol), 1
-    )
+    untemplated = without_templates(symbol[: operator.start()] if operator else symbol)
+    head, *arguments = _NAME_ENDS.split(untemplated, 1)
     name = head.strip().rpartition(" ")[2].lstrip("*&_" if " " in head.strip() else "*&")
     if operator and not arguments:
         return name + operator[0]

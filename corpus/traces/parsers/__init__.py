@@ -2,8 +2,8 @@
 
 from corpus.traces import untyped
 
-# A parser is loaded and run only for a text that holds one of its signs. Where two read the same
-# lines, the earlier one wins.
+# A parser is loaded and run only for a text that contains one of its signs, the substrings below.
+# Where two read the same lines, the earlier one wins.
 PARSERS = {
     "python": ('File "', "File &", "Traceback", ".py:", "<ipython"),
     "jvm": ("\nat ", ".java:"),
@@ -16,13 +16,8 @@ PARSERS = {
     "apple": ('"faultingThread"',),
     "native": (
         *("0x", "SIG", "Check failed", "\nF0", "\nF1", "\nF2"),
-        *(
-            "terminat",
-            "ssertion",
-            "Summary",
-            "Call Stacks",
-            *(f"\n#{digit}" for digit in range(10)),
-        ),
+        *("terminat", "ssertion", "Summary", "Call Stacks"),
+        *(f"\n#{digit}" for digit in range(10)),
         *("C++", "fault", "dumped", "Killed", "llegal ", "point exception", "Bus error"),
         *("Abort", "Sanitizer", "free", "malloc()", "smashing", "段错误", "已杀死", "非法指令"),
         *("ASSERTION", "EXCEPTION_", "MOZ_CRASH", "xul.", "XUL", "Unwound", "cpp, line ", ".dll!"),

@@ -19,7 +19,5 @@ def parse(lines: list[str]) -> Iterator[Finding]:
     if "type" in fields and faulting.isdigit():
         symbols = _SYMBOL.findall("".join(threads[int(faulting) :][:1]))
         error = f"{fields['type']} ({fields['signal']})" if "signal" in fields else fields["type"]
-        start = next(
-            index for index, line in enumerate(lines) if "EXC_" in line or index == len(lines) - 1
-        )
+        start = next((at for at, line in enumerate(lines) if "EXC_" in line), len(lines) - 1)
         yield Finding(start, start + 1, (make_trace("native", error, telling_functions(symbols)),))

@@ -44,7 +44,7 @@ def parse(lines: list[str]) -> Iterator[Finding]:
 
 def _error(line: str, lines: list[str], index: int) -> str:
     if ("referenc" in line or "未定义的引用" in line) and (found := _UNDEFINED.search(line)):
-        # The arguments are dropped, but not the sign that two C++ ABIs were mixed.
+        # Drop the arguments, but keep the cxx11 tag: it shows that two C++ ABIs were mixed.
         abi = "[abi:cxx11]" if "cxx11" in line[found.start() :] else ""
         return f"undefined reference to {next(filter(None, found.groups()))}{abi}"
     if not ("rror" in line or "ERR" in line or "错误" in line or "ld: " in line or "***" in line):

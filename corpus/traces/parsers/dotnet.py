@@ -4,20 +4,12 @@ import re
 from collections.abc import Iterator
 
 from corpus.traces.signals import reported_signal
-from corpus.traces.stacks import (
-    MOST_LINKS,
-    Finding,
-    Stack,
-    below_plumbing,
-    find_stacks,
-    heading,
-    make_trace,
-)
+from corpus.traces.stacks import MOST_LINKS, Finding, Stack, find_stacks, heading, make_trace
 
 _FRAME = re.compile(
     r"(?:at|在) (?:\(wrapper [\w-]+\) )?"
     r"(?P<name>[\w<][\w`<>+/$|,=\[\]-]*+[.:][\w`<>+/$|,.:=\[\]-]++) ?\("
-    # Java and JavaScript have a place where .NET has parameters.
+    # Exclude Java and JavaScript frames, which have a file location between the parentheses.
     r"(?!\(|[^()]*(?::\d+|\.java|\.kt|Native Method|Unknown Source|native|<anonymous>)\))"
 )
 _ERROR = re.compile(r"(?<![\w.])(?:(?:[A-Z]\w*+\.)++\w*|\w+)Exception\b(?![.(]\w|[&,)])")
@@ -74,4 +66,4 @@ def _errors(lines: list[str], stack: Stack) -> tuple[int, list[str]]:
 
 def _names(stack: Stack) -> list[str]:
     names = (_GENERICS.sub("", _ASYNC.sub(r".\1", name)).replace(":", ".") for name in stack.names)
-    return below_plumbing(names, _PLUMBING)
+    return [name for name in names if not _PLUMBING.match(name)]

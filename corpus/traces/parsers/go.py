@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpus.traces.stacks import Finding, Stack, below_plumbing, find_stacks, heading, make_trace
+from corpus.traces.stacks import Finding, Stack, find_stacks, heading, make_trace
 
 _PLACE = re.compile(r"\S+\.(?:go|s):\d+(?: \+0x[\da-f]+)?(?: fp=.*)?$")
 _CALL = re.compile(
@@ -52,13 +52,13 @@ def _logged_error(lines: list[str], stack: Stack) -> tuple[int, str]:
 
 
 def _names(lines: list[str], stack: Stack) -> list[str]:
-    """Return the call above each place, as `package.Type.method`."""
+    """Return the function above each `file.go:line`, as `package.Type.method`."""
     names: list[str] = []
     for index in range(max(stack.start, 1), stack.end):
         if _PLACE.match(lines[index]) and (call := _CALL.search(lines[index - 1])):
             name = re.sub(r"[(*)]|\[.*\]", "", call["name"].rpartition("/")[2])
             if name in ("panic", "runtime.gopanic"):
-                names.clear()  # What is above it is the deferred code that recovered.
+                names.clear()  # Earlier frames are the deferred code that recovered.
             elif "." in name:
                 names.append(name)
-    return below_plumbing(names, _PLUMBING)
+    return [name for name in names if not _PLUMBING.match(name)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpus.traces.stacks import Finding, below_plumbing, find_stacks, heading, make_trace
+from corpus.traces.stacks import Finding, find_stacks, heading, make_trace
 
 _PLACE = r"(?:[^()]{0,300}?(?::\d+:\d+|\.(?:[cm]?[jt]sx?|vue|html)(?:\?[^():]*)?:\d+))"
 _LOCATION = rf"(?:\(\w+\))?{_PLACE}|<anonymous>|native\)|eval at "
@@ -37,7 +37,8 @@ def parse(lines: list[str]) -> Iterator[Finding]:
         code = _CODE.search(" ".join(lines[stack.end : stack.end + 3]))
         if code and code[1] not in error:
             error = f"{error} ({code[1]})"
-        frames = below_plumbing((_RECEIVER.sub("", name) for name in stack.names), _PLUMBING)
+        names = (_RECEIVER.sub("", name) for name in stack.names)
+        frames = [name for name in names if not _PLUMBING.match(name)]
         traces = (make_trace("javascript", error, frames),)
         if findings and lines[start].startswith(("[cause]", "cause:", "Caused by")):
             outer = findings.pop()

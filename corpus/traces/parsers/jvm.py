@@ -3,15 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpus.traces.stacks import (
-    MOST_LINKS,
-    Finding,
-    Stack,
-    below_plumbing,
-    find_stacks,
-    heading,
-    make_trace,
-)
+from corpus.traces.stacks import MOST_LINKS, Finding, Stack, find_stacks, heading, make_trace
 from corpus.traces.trace import Trace
 
 _FRAME = re.compile(
@@ -51,7 +43,8 @@ def parse(lines: list[str]) -> Iterator[Finding]:
             yield Finding(start, end, tuple(reversed(chain[-MOST_LINKS:])))
             chain = []
         start, end = start if chain else at, stack.end
-        frames = below_plumbing((_GENERATED.sub("", name) for name in stack.names), _PLUMBING)
+        names = (_GENERATED.sub("", name) for name in stack.names)
+        frames = [name for name in names if not _PLUMBING.match(name)]
         chain.append(make_trace("jvm", _last_link(error), frames))
         if cause := _frameless_cause(lines, stack):
             chain.append(make_trace("jvm", _last_link(cause), frames))

@@ -91,23 +91,19 @@ def parse(lines: list[str]) -> Iterator[Finding]:
         error = _best(near) if near else _vague_error(lines, stack)
         read_to = stack.end
         yield Finding(stack.start, stack.end, (make_trace("native", error, frames),))
-        # Claim the lines of the error too, lest they be read again as one without frames.
+        # Claim the message's lines too, so that no later parser reports it again without frames.
         yield from (Finding(report.start, report.end, ()) for report in near[-3:])
     for report in reports:
-        # The shell's last word on a crash adds nothing to the crash's own report.
+        # A signal line such as "Aborted (core dumped)" adds nothing to an earlier report.
         if not (report.is_signal and read_to):
             read_to = report.end
             yield Finding(report.start, report.end, (make_trace("native", report.text),))
 
 
 def _stacks(lines: list[str]) -> Iterator[Stack]:
-    """Yield the stacks, parting those that only their numbering tells apart."""
+    """Yield the stacks, cutting each one off where its frame numbers restart at 0."""
     for stack in find_stacks(lines, _FRAME.match, ends_at=_ends_stack):
-        restarts = (
-            index
-            for index, frame in enumerate(stack.frames)
-            if index and _FIRST_FRAME.match(frame.string)
-        )
+        restarts = (i for i, f in enumerate(stack.frames) if i and _FIRST_FRAME.match(f.string))
         yield Stack(stack.floor, stack.start, stack.end, stack.frames[: next(restarts, None)])
 
 
@@ -154,7 +150,7 @@ def _report(lines: list[str], index: int) -> CrashReport | None:
 
 
 def _best(reports: list[CrashReport]) -> str:
-    """Prefer a message to the signal that followed it, and the commonest copy to a torn one."""
+    """Prefer a message to the signal after it, and the commonest copy to a truncated one."""
     texts = [report.text for report in reports if not report.is_signal] or [reports[-1].text]
     return max(texts, key=lambda text: (texts.count(text), text.count("(") == text.count(")")))
 

@@ -92,13 +92,8 @@ def _whole_message(lines: list[str], index: int, error: str) -> tuple[int, str]:
         return enforce
     end = index + 1
     for line in lines[end : end + 2]:
-        if (
-            not _UNFINISHED.search(error[-5:])
-            or line == FENCE
-            or not line.strip("*=- ")
-            or _SECTION.match(line)
-            or _frame(line)
-        ):
+        boundary = line == FENCE or not line.strip("*=- ") or _SECTION.match(line)
+        if not _UNFINISHED.search(error[-5:]) or boundary or _frame(line):
             break
         error, end = f"{error} {line}", end + 1
     return with_hints(lines, end, error)
@@ -110,9 +105,8 @@ def _names(lines: list[str], stack: Stack) -> list[str]:
         name = frame["name"] or frame.groupdict().get("test")
         if frame["name"] == "" and "comma" not in frame.groupdict():
             # A narrow rich box wraps the function onto the next line.
-            name = "".join(lines[lines.index(frame.string, stack.start) + 1 :][:1]).partition(" ")[
-                0
-            ]
+            below = lines.index(frame.string, stack.start) + 1
+            name = lines[below].partition(" ")[0] if below < len(lines) else ""
         if not _PLUMBING.search(frame["path"]):
             names.append(_frame_name(frame["path"], name))
     return names
@@ -134,7 +128,7 @@ def _frame_name(path: str, function: str | None) -> str:
 
 
 def _pytest_failures(lines: list[str]) -> Iterator[Finding]:
-    """Read pytest's long form, where a frame's place comes after its source and the error."""
+    """Read pytest's long format, where `file.py:line` follows a frame's source and the error."""
     start, function, error = 0, "", ""
     frames: list[str] = []
     for index, line in enumerate(lines):

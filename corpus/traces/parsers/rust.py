@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpus.traces.stacks import Finding, Stack, below_plumbing, find_stacks, make_trace
+from corpus.traces.stacks import Finding, Stack, find_stacks, make_trace
 from corpus.traces.symbols import MOST_SYMBOLS, readable, without_templates
 
 # The compiler's notes, and often its version, stand between a panic and its frames.
@@ -50,7 +50,7 @@ def _errors(lines: list[str]) -> Iterator[tuple[int, str]]:
             yield index, _SOURCE.sub("", line[found.start() :])
         elif "' " in line and (found := _PANIC.search(line)):
             message = _message(found, lines[index + 1 : index + 4])
-            # The compiler panics with an empty box once it has said what went wrong.
+            # After reporting an internal error, rustc panics with a `Box<Any>` that adds nothing.
             if not (explained and message.startswith("Box<")):
                 yield index, message
 
@@ -67,4 +67,4 @@ def _message(panic: re.Match[str], following: list[str]) -> str:
 def _names(stack: Stack) -> list[str]:
     symbols = (readable(frame["name"] or frame["short"]) for frame in stack.frames[:MOST_SYMBOLS])
     names = (without_templates(_IMPL.sub(r"\1", symbol)).strip(":") for symbol in symbols)
-    return below_plumbing(names, _PLUMBING)
+    return [name for name in names if not _PLUMBING.match(name)]
