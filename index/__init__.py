@@ -1,5 +1,4 @@
-"""Which earlier threads match.
+"""Index documents, find the candidates for a query, and rank them with a confidence.
 
-The encoder, terms, the in-memory search structures, the ranker and its confidence.
-`search.SearchIndex` is the way in. May import `corpus`.
+`search.SearchIndex` is the entry point. May import `corpus`.
 """

@@ -16,7 +16,7 @@ def lines_of(thread: Thread) -> set[str]:
 
 
 def learn_boilerplate(threads: Iterable[Thread]) -> frozenset[str]:
-    """Return the lines that many issues hold, and that are not one person's habit."""
+    """Return the lines that appear in many issues, by several different authors."""
     issues: Counter[str] = Counter()
     authors: dict[str, set[str]] = {}
     total = 0

@@ -16,7 +16,7 @@ import numpy as np
 from index.encoder import COMPILER_VERSION, MOST_TOKENS, Manifest, Model
 from index.tokens import GENERAL, PIECE_IDS, PIECES, load_tokenizer
 
-# Unrelated reports, on which the compiled model is checked. Their mean stands for issues at large.
+# Unrelated reports that check the compiled model. Their mean vector stands for a typical issue.
 SAMPLES = [
     "The application crashes at start-up after the upgrade",
     "How do I change the default port?",

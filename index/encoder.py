@@ -1,4 +1,4 @@
-"""Turn passages into unit vectors, with a model that is compiled once and cached."""
+"""Turn embedding texts into unit vectors, with a model that is compiled once and cached."""
 
 import hashlib
 import shutil
@@ -25,9 +25,9 @@ COMPILER_VERSION = 2
 
 
 class Manifest(msgspec.Struct, frozen=True):
-    """Written last, so a folder that has one is whole.
+    """Describes a compiled model. It is written last, so a folder that has one is complete.
 
-    `identity` is a hash of the original model, and `centre` is where issues at large lie.
+    `identity` is a hash of the original model, and `centre` is the mean vector of sample issues.
     """
 
     identity: str
@@ -52,7 +52,7 @@ class Model:
         self.encode = lru_cache(maxsize=64)(self._encode)
 
     def _encode(self, text: str) -> Vector:
-        # One passage a run: int8 scales are set per run, so in a batch a vector would depend
+        # One text per run: int8 scales are set per run, so in a batch a vector would depend
         # on its neighbours. With a run on each core it is no slower, as nothing is padded.
         ids = self._tokenize(text)[None]
         vector: Vector = self._session.run(None, {"ids": ids})[0][0]
@@ -87,7 +87,7 @@ class Encoder:
         return self._model().encode(text)
 
     def start(self, text: str) -> Future[Vector]:
-        """Encode in the background, where the model runs free of the interpreter's lock."""
+        """Encode on a background thread. The model releases the GIL, so texts run in parallel."""
         return _pool().submit(self._model().encode, text)
 
     def _model(self) -> Model:

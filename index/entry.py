@@ -24,9 +24,9 @@ WEIGHT_UNIT = 32
 LONGEST_TEXT = 8000
 LONGEST_PROSE = 700
 LONGEST_DISCUSSION = 3000
-# With fewer words than this, as in “训练报错”, two reports can read alike and be anything.
+# With fewer words than this, as in “训练报错”, two alike reports may still be unrelated.
 ENOUGH_WORDS = 4
-# Even a passage written wholly in Chinese holds many English names.
+# This share of Chinese counts as all Chinese, as such a text still holds many English names.
 WHOLLY_CHINESE = 0.6
 
 
@@ -42,7 +42,7 @@ class Field(IntEnum):
 
 
 class Embedded(Struct, kw_only=True, gc=False):
-    """The part of an entry that every version can read, so that no upgrade encodes in vain.
+    """The part of an entry that every version can read, so that an upgrade can reuse vectors.
 
     `vector` is float16, and `text_hash` covers the model and the text that gave it.
     """
@@ -131,7 +131,7 @@ def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocu
 
 
 def _embedding_text(title: str, root: Trace, sentences: str) -> str:
-    """Put what tells most first, as the model reads only so far."""
+    """Put the most informative parts first, as the model truncates its input."""
     error = "" if root.error in title else root.error[:200]
     place = root.frames[0][-40:] if root.frames else ""
     return "\n".join(filter(None, (title, error, place, sentences)))
@@ -142,7 +142,7 @@ def _hash(text: str) -> int:
 
 
 def _ends(body: str) -> str:
-    """Drop the middle of a long body, which is the least telling part of a log."""
+    """Drop the middle of a long body, which is the least informative part of a log."""
     half = LONGEST_TEXT // 2
     return body if len(body) <= LONGEST_TEXT else f"{body[:half]}\n{body[-half:]}"
 
@@ -153,7 +153,7 @@ def _without_boilerplate(body: str, boilerplate: Container[str]) -> str:
 
 
 def _frames(traces: list[Trace]) -> dict[str, float]:
-    """Weigh frames by depth: the nearer to the failure, the more a frame tells."""
+    """Weigh frames by depth: those nearest the failure identify it best."""
     weights: dict[str, float] = {}
     for rank, trace in enumerate(traces[:3]):
         for depth, frame in enumerate(trace.frames[:20]):

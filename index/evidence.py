@@ -1,4 +1,4 @@
-"""Put the signals behind a match into terms that a person would accept."""
+"""Turn the signals behind a match into reasons to show, such as "same error"."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ SIMILAR_MEANING = 0.5
 
 
 def telling_words(index: RepositoryIndex, title: str) -> dict[int, str]:
-    """Return the rare words of a title by term, rarest first. A body's might be secrets."""
+    """Return a title's rare words by term, rarest first. A body's rare words might be secrets."""
     typed = {term(Field.TEXT, word): seen for word, seen in spellings(fold(title)).items()}
     rarity = dict(zip(typed, index.rarity(np.array(list(typed), np.uint32)), strict=True))
     rarest = sorted(typed, key=lambda one: (-rarity[one], -len(typed[one])))

@@ -44,7 +44,7 @@ class Boilerplate(msgspec.Struct, frozen=True):
 
 
 class Indexer:
-    """Makes entries. One is current when it has its thread's revision and this recipe."""
+    """Makes entries. One is stale once its thread or the recipe (model and code) has changed."""
 
     def __init__(self, store: Store, encoder: Encoder) -> None:
         self.store = store
@@ -62,12 +62,9 @@ class Indexer:
 
     def backlog(self, repository_id: int) -> list[int]:
         """Return the numbers of the threads that have no current entry."""
-        query = sa.select(threads.c.number).select_from(_JOINED)
-        query = query.where(
-            threads.c.repository_id == repository_id,
-            threads.c.state != "deleted",
+        query = _live_threads(repository_id, threads.c.number).where(
             documents.c.revision.is_distinct_from(threads.c.revision)
-            | (documents.c.recipe != self.recipe),
+            | (documents.c.recipe != self.recipe)
         )
         with self.store.reading() as connection:
             return sorted(set(connection.scalars(query)))
@@ -112,7 +109,7 @@ class Indexer:
             yield {issue_ref(repository_id, number): parts for number, parts in current.items()}
 
     def relearn(self, repository_id: int) -> None:
-        """Learn the template again, and swap it in with the entries it changes in one commit."""
+        """Learn the boilerplate again, and save it with the entries it changes in one commit."""
         numbers = self.store.numbers(repository_id)
         sample = numbers[:: len(numbers) // SAMPLE_SIZE + 1]
         lines = learn_boilerplate(self.store.threads_numbered(repository_id, sample).values())
@@ -145,20 +142,10 @@ class Indexer:
                 self.store.upsert(connection, documents, [row._asdict() | stale for row in rows])
 
     def _rows(self, repository_id: int, numbers: Sequence[int]) -> Sequence[_Row]:
-        query = sa.select(
-            threads.c.number,
-            threads.c.revision,
-            documents.c.revision.label("entry_revision"),
-            documents.c.recipe,
-            documents.c.entry,
-        ).select_from(_JOINED)
-        query = query.where(
-            threads.c.repository_id == repository_id,
-            threads.c.number.in_(numbers),
-            threads.c.state != "deleted",
-        )
+        entry = documents.c.revision.label("entry_revision"), documents.c.recipe, documents.c.entry
+        query = _live_threads(repository_id, threads.c.number, threads.c.revision, *entry)
         with self.store.reading() as connection:
-            return connection.execute(query).all()
+            return connection.execute(query.where(threads.c.number.in_(numbers))).all()
 
     def _make(self, repository_id: int, rows: Sequence[_Row], lines: frozenset[str]) -> _Entries:
         """Digest documents while the other cores encode the texts that have no vector yet."""
@@ -183,7 +170,7 @@ class Indexer:
     def _save(
         self, connection: sa.Connection, repository_id: int, made: _Entries, rows: Sequence[_Row]
     ) -> list[int]:
-        """Store the entries of the threads that have not changed meanwhile, and name those."""
+        """Store the entries of threads that have not changed meanwhile; return their numbers."""
         read = {row.number: row.revision for row in rows}
         query = sa.select(threads.c.number, threads.c.revision)
         query = query.filter_by(repository_id=repository_id).with_for_update(read=True)
@@ -202,3 +189,9 @@ class Indexer:
             self.store.upsert(connection, documents, new)
             saved += same
         return saved
+
+
+def _live_threads(repository_id: int, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
+    """Select from a repository's undeleted threads, each joined to its documents if it has any."""
+    query = sa.select(*columns).select_from(_JOINED)
+    return query.where(threads.c.repository_id == repository_id, threads.c.state != "deleted")

@@ -8,7 +8,7 @@ from corpus.documents import Ref
 
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What two documents share, in terms that a person would accept.
+    """What two documents share, as shown to the reader.
 
     `frames` counts the innermost frames that are equal; `words` are the rarest shared ones.
     """

@@ -1,4 +1,4 @@
-"""Keyword search: from terms to the slots of the threads that hold them."""
+"""Keyword search: from terms to the slots of the documents that hold them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ BUDGET = 150_000
 class Postings:
     """Sorted runs of 64-bit postings: 32 bits of term, 24 of slot and 8 of weight.
 
-    A run is merged only into one of like size, so adding a thread does not touch the rest.
+    A run is merged only into one of similar size, so adding a document rarely touches the rest.
     """
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class Postings:
     def scores(
         self, terms: Terms, weights: NDArray[np.float32], counts: NDArray[np.int32], size: int
     ) -> NDArray[np.float64]:
-        """Return each slot's dot product with a query, whose terms occur in `counts` threads."""
+        """Return each slot's dot product with a query. `counts` are its document frequencies."""
         rarest = np.argsort(counts, kind="stable")
         rarest = rarest[np.cumsum(counts[rarest]) <= BUDGET]
         lowest, weights = terms[rarest].astype(np.uint64) << 32, weights[rarest]

@@ -17,15 +17,15 @@ Weights = dict[str, float]
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 BIAS = "bias"
-# The score of this runner-up shows how crowded the query's neighbourhood is.
+# The score at this rank is the "crowd" signal: it is high when many candidates resemble the query.
 CROWD = 10
 FEW = 3
 
 
 class Ranker(msgspec.Struct, frozen=True, kw_only=True):
-    """`order` scores a candidate, and `across` estimates that score without shared words.
+    """`order` scores a candidate; `across` estimates that score for one in another language.
 
-    The crowd is held within `crowd_range`, so that a flood of true repeats cannot silence the bot.
+    The crowd signal is clipped to `crowd_range`, so that many true duplicates still get a reply.
     """
 
     order: Weights
@@ -35,13 +35,13 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
     crowd_range: tuple[float, float]
 
     def scores(self, signals: Signals) -> Values:
-        # Threads in different languages share few words however alike they are.
+        # Documents in different languages share few words however alike they are.
         scores = weigh(self.order, signals)
         shortfall = (weigh(self.across, signals) - scores).clip(min=0)
         return np.asarray(scores + signals["other_language"] * shortfall)
 
     def in_order(self, signals: Signals) -> tuple[list[int], Signals]:
-        """Return the candidates' places, best first, and their signals with the standing added."""
+        """Return the candidates' positions, best first, and their signals plus rank-based ones."""
         scores = self.scores(signals)
         places = np.argsort(-scores, kind="stable")
         scores = scores[places]
@@ -56,11 +56,11 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
     def rank(self, signals: Signals) -> list[tuple[int, float, float]]:
         """Return each candidate's place, confidence and relevance, best first."""
         places, ordered = self.in_order(signals)
-        # A report that says next to nothing can read like another and still be anything.
+        # Discount very short reports: two that say only "it crashes" may well be unrelated.
         ours, theirs = ordered["substance"] ** 2, ordered["their_substance"] ** 2
         same = np.minimum.accumulate(_chance(weigh(self.same, ordered))) * np.minimum(ours, theirs)
         related = np.maximum(_chance(weigh(self.related, ordered)) * theirs, same)
-        # An error that few threads have is worth a look, however else they differ.
+        # When only a few candidates have the query's error, each counts as at least related.
         if ordered["same_error"].sum() <= FEW:
             related = np.maximum(related, RELATED * ordered["same_error"])
         judged = zip(places, same.tolist(), related.tolist(), strict=True)

@@ -78,7 +78,7 @@ class RepositoryIndex:
         return found
 
     def rarity(self, terms: Terms) -> NDArray[np.float32]:
-        """Return inverse document frequencies, from near 0 up to 1 for what two threads share."""
+        """Return inverse document frequencies, from near 0 to 1 (at most two documents)."""
         total = np.float32(len(self) + PRIOR_ISSUES)
         counts = self._counts[_bucket(terms)].clip(2, len(self) + 2).astype(np.float32)
         rarity: NDArray[np.float32] = np.log(total / counts) / np.log(total / 2)
@@ -92,9 +92,8 @@ class RepositoryIndex:
         allowed = created < np.inf
         allowed[self._slots.get(own, [])] = False
         if earlier_only:
-            allowed &= (created < query.created) | (created == query.created) & (
-                order < query.order
-            )
+            wins_tie = (created == query.created) & (order < query.order)
+            allowed &= (created < query.created) | wins_tie
         # Duplicates come in bursts, so the last few weeks get a search of their own.
         recent = allowed & (created > query.created - RECENT)
         direction = self.stats.centred(vector[None], [query.chinese])
@@ -136,7 +135,7 @@ class RepositoryIndex:
             return np.zeros(0, np.int64)
         bitmap = np.packbits(allowed, bitorder="little")
         only = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore
-        # One query is no work to share, and OpenMP's idle threads would spin.
+        # A single query gains nothing from more threads, and OpenMP's idle threads would spin.
         faiss.omp_set_num_threads(1)
         _, slots = self._vectors.search(direction, count, params=only)
         found: Slots = slots[slots >= 0]

@@ -80,7 +80,7 @@ class SearchIndex:
         return self.indexer.opening_posts(repository_id, [thread], loaded.boilerplate)[0]
 
     def rebuild(self, repository_id: int, progress: Progress | None = None) -> None:
-        """Build a new index beside the one that serves, then swap."""
+        """Build a new index while the old one keeps answering, then swap them."""
         self.indexer.relearn(repository_id)
         fresh = self._empty()
         self._follow(repository_id, fresh, progress)

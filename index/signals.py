@@ -1,6 +1,7 @@
 """Measure what a query shares with each candidate. These signals are the ranker's input."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,11 @@ Values = NDArray[np.floating[Any]]
 Signals = dict[str, Values]
 
 DAY = 86_400
-# About how near a report is to its translation, once both are centred.
+# The typical cosine similarity of a report and its translation, once both are centred.
 TRANSLATION = 0.7
 # Each field counts as holding one more rare word, so that two short ones cannot match fully.
 UNSEEN_MASS = 1.0
-# With this many marked duplicates, a tracker half counts as one that marks them.
+# The `long_closed` signal has half its weight in a tracker with this many marked duplicates.
 MARKS_FOR_HALF = 30
 
 
@@ -44,16 +45,16 @@ def _meaning(
     chinese = [entry.chinese for entry in (query, *others)]
     centred = index.stats.centred(np.vstack([vector, index.vectors(slots)]), chinese)
     foreign = np.abs(np.array(chinese[1:]) - query.chinese)
-    # Even an exact translation is not at cosine 1, so likeness is a share of what can be reached.
+    # Even an exact translation is below cosine 1, so similarity across languages is scaled up.
     reachable = 1 - foreign * (1 - TRANSLATION)
 
-    def likeness(vectors: Vector) -> Values:
+    def similarity(vectors: Vector) -> Values:
         unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6)
         return np.asarray(np.minimum(unit[1:] @ unit[0] / reachable, 1))
 
     return {
-        "meaning": likeness(centred),
-        "detail": likeness(centred @ index.stats.whitening()),
+        "meaning": similarity(centred),
+        "detail": similarity(centred @ index.stats.whitening()),
         "other_language": foreign,
     }
 
@@ -74,7 +75,7 @@ class _Bag:
 class _Overlap:
     """One field of the query, looked for in one field of each candidate."""
 
-    def __init__(self, query: _Bag, field: Field, others: _Bag, their_field: Field) -> None:
+    def __init__(self, query: _Bag, others: _Bag, field: Field, their_field: Field) -> None:
         asked, own, _ = query.fields[field]
         terms, values, owners = others.fields[their_field]
         places = asked.searchsorted(terms).clip(max=len(asked) - 1)
@@ -89,9 +90,7 @@ class _Overlap:
 
 
 def _wording(query: _Bag, others: _Bag) -> Signals:
-    def overlap(field: Field, their_field: Field) -> _Overlap:
-        return _Overlap(query, field, others, their_field)
-
+    overlap = partial(_Overlap, query, others)
     text = overlap(Field.TEXT, Field.TEXT)
     return {
         "text": text.cosine,
@@ -124,7 +123,7 @@ def _facts(query: IndexedDocument, others: Sequence[IndexedDocument], marks: int
             "substance": query.substance,
             "their_substance": other.substance,
             "age": days(abs(query.created - other.created)),
-            # Where duplicates get marked, issues are mostly bugs, and a bug fixed long ago is gone.
+            # Trackers that mark duplicates mostly hold bugs, and one fixed long ago rarely returns.
             "long_closed": marking * days(query.created - (other.closed or np.inf)),
         }
         for other in others

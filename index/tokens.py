@@ -1,4 +1,4 @@
-"""Turn a passage into the token ids of a compiled model."""
+"""Turn an embedding text into the token ids of a compiled model."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,10 +13,8 @@ GENERAL, PIECES, PIECE_IDS = "tokenizer.json", "pieces.model", "pieces.npz"
 
 def load_tokenizer(folder: Path) -> Tokenize:
     """Use SentencePiece where the model comes with it: it takes a fifth of the memory."""
-    return _pieces(folder) if (folder / PIECES).exists() else _general(folder)
-
-
-def _general(folder: Path) -> Tokenize:
+    if (folder / PIECES).exists():
+        return _pieces(folder)
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / GENERAL))

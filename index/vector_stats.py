@@ -1,4 +1,4 @@
-"""Where a tracker's vectors lie, so that what all its issues share does not count as likeness."""
+"""Centre and whiten vectors, so that what all of a tracker's issues share adds no similarity."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from index.encoder import Vector
 
-# How many issues it takes to outweigh the model's own centre, and then the tracker's.
+# Priors, in issues: a tracker's mean starts at the model's, and a language's at the tracker's.
 PRIOR_TRACKER = 6
 PRIOR_LANGUAGE = 20
 # The whitening is worked out again after this share of the tracker has changed.
@@ -31,7 +31,7 @@ class VectorStats:
         self._squares += (vectors.T * sign) @ vectors
 
     def centred(self, vectors: Vector, chinese: Sequence[float]) -> Vector:
-        """Take away the mean of each vector's language: to share one is no likeness."""
+        """Subtract each language's mean, so two issues are not similar just for being Chinese."""
         total = self._sums.sum(axis=0) + PRIOR_TRACKER * self._usual
         overall = total / (self._counts.sum() + PRIOR_TRACKER)
         centres = (self._sums + PRIOR_LANGUAGE * overall) / (self._counts[:, None] + PRIOR_LANGUAGE)
@@ -43,7 +43,7 @@ class VectorStats:
         if count > 1 and abs(count - self._whitened_at) > STALE_SHARE * count:
             mean = self._sums.sum(axis=0) / count
             covariance = self._squares / count - np.outer(mean, mean)
-            # The fewer the issues, the less their covariance is believed.
+            # A covariance from few issues is unreliable, so it is regularised more.
             ridge = (np.trace(covariance) + 1e-3) / size * (1 + 2 * size / count)
             root = np.linalg.cholesky(covariance + ridge * np.eye(size))
             self._whitening = np.linalg.inv(root).T.astype(np.float32)

@@ -2,11 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
-from flask import Blueprint, Flask, Response, g, request
+from flask import Flask, Response, g, request
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from werkzeug.exceptions import HTTPException
 
@@ -18,21 +18,14 @@ from webhooks.queue.table import Queue
 # An edited comment's delivery holds three texts of 256 KB, which form encoding can triple.
 MAX_BODY_BYTES = 5 * 2**20
 
-# Each returns its routes, which are served under /webhooks, or None if it is not configured.
-SENDERS: list[Callable[[Queue, Mapping[str, str]], Blueprint | None]] = [
-    github.routes,
-    chat.routes,
-]
-
 log = logging.getLogger(__name__)
 
 
 def create_app(queue: Queue, environment: Mapping[str, str]) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
-    for sender in SENDERS:
-        if routes := sender(queue, environment):
-            app.register_blueprint(routes, url_prefix="/webhooks")
+    for sender in (github, chat):
+        app.register_blueprint(sender.routes(queue, environment), url_prefix="/webhooks")
     _add_health(app, queue)
     _add_metrics(app, Metrics(queue))
 

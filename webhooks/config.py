@@ -22,7 +22,7 @@ class Config(Struct, frozen=True, kw_only=True):
 
     @property
     def lease(self) -> timedelta:
-        """How long a silent worker, or a write with no answer, is waited for."""
+        """How long to wait before an unresponsive worker or unconfirmed write counts as lost."""
         return timedelta(seconds=self.lease_seconds)
 
     @property

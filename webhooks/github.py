@@ -13,13 +13,8 @@ from msgspec import Meta, Struct
 
 from corpus.errors import WenguError
 from webhooks.config import read_config
-from webhooks.jobs.payloads import (
-    INSTALLATION,
-    IssueEvent,
-    RepositoryRef,
-    issue_task,
-    repository_task,
-)
+from webhooks.jobs import payloads
+from webhooks.jobs.payloads import INSTALLATION, IssueEvent, RepositoryRef
 from webhooks.logs import log_fields
 from webhooks.queue.table import Queue, Task
 
@@ -54,7 +49,7 @@ class _Changes(Struct, frozen=True):
 
 
 class Payload(Struct, frozen=True):
-    """The few fields of a delivery that are read. Nobody's text is among them."""
+    """The few fields of a delivery that are read. They include no issue or comment text."""
 
     action: str = ""
     installation: _Identified | None = None
@@ -94,13 +89,10 @@ def routes(queue: Queue, environment: Mapping[str, str]) -> Blueprint:
             if event not in ISSUE_EVENTS + REPOSITORY_EVENTS:
                 return "ignored\n", 200
             payload = _payload(body)
-            # A transfer to another owner must still be heard, for the text to leave the store.
-            if (
-                event in ISSUE_EVENTS
-                and payload.repository
-                and config.rules_out(payload.repository.full_name)
-            ):
-                log.warning("Refused %s: see WENGU_ALLOWED_OWNERS.", payload.repository.full_name)
+            repository = payload.repository
+            # Repository events always pass, so that a transfer to another owner erases our copy.
+            if event in ISSUE_EVENTS and repository and config.rules_out(repository.full_name):
+                log.warning("Refused %s: see WENGU_ALLOWED_OWNERS.", repository.full_name)
                 abort(403, "This server does not serve that owner.")
             now = datetime.now(UTC)
             tasks = tasks_for(event, payload, delivery or hashlib.sha256(body).hexdigest(), now)
@@ -117,7 +109,7 @@ def is_signed(body: bytes, signature: str, secret: bytes) -> bool:
 
 
 def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> list[Task]:
-    """Say what to look at because of an event. What happened is then read from GitHub."""
+    """Return the tasks for an event. They name what changed; the job reads it from GitHub."""
 
     def seen(repository: _Repository) -> RepositoryRef:
         return RepositoryRef(
@@ -136,7 +128,7 @@ def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> lis
             *payload.repositories_added,
             *payload.repositories_removed,
         ]
-        tasks = [repository_task(seen(one), delivery) for one in named if one]
+        tasks = [payloads.repository_task(seen(one), delivery) for one in named if one]
         if event.startswith("installation") and payload.installation and payload.action in LOSSES:
             # GitHub does not always list the repositories that were lost.
             lost = payload.installation.id
@@ -155,11 +147,11 @@ def tasks_for(event: str, payload: Payload, delivery: str, now: datetime) -> lis
         edited=(event, payload.action) == ("issues", "edited"),
         comment_id=payload.comment.id if payload.comment and payload.action == "created" else None,
     )
-    return [issue_task(change, delivery)]
+    return [payloads.issue_task(change, delivery)]
 
 
 def _payload(body: bytes) -> Payload:
-    # Told by the body itself, as the content type is not signed.
+    # Form encoding is detected from the body, as the Content-Type header is not signed.
     document = request.form.get("payload", "") if body.startswith(b"payload=") else body
     try:
         return msgspec.json.decode(document, type=Payload)

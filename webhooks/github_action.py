@@ -69,9 +69,8 @@ def read_run(environment: Mapping[str, str]) -> Run:
 def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
     """Mirror and index as much as one run may, and tell whether that was all of it."""
     store = assistant.store
-    repository = upsert_repository(
-        store, replace(tracker.repository(), installed_at=assistant.clock())
-    )
+    current = replace(tracker.repository(), installed_at=assistant.clock())
+    repository = upsert_repository(store, current)
     try:
         complete = sync(store, tracker, budget=SCHEDULED_PAGES).complete
         if complete:
@@ -88,16 +87,15 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
 
 def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent) -> None:
     """Catch up, and attend to an issue as the server would."""
-    upsert_repository(
-        assistant.store, replace(tracker.repository(), installed_at=assistant.clock())
-    )
+    current = replace(tracker.repository(), installed_at=assistant.clock())
+    upsert_repository(assistant.store, current)
     complete = _catch_up(assistant.store, tracker)
     number, comment_id = change.number, change.comment_id
     assistant.attend(tracker, number, change.occasion, comment_id=comment_id, complete=complete)
 
 
 def with_retries(work: Callable[[], T]) -> T:
-    """Repeat work that is safe to repeat through a short outage, as the queue would."""
+    """Retry idempotent work during a short outage, as the queue would."""
     for tries in range(1, TRIES):
         try:
             return work()
@@ -122,4 +120,4 @@ def _catch_up(store: Store, tracker: Tracker) -> bool:
         # Long threads take requests of their own, which cost a point each.
         return within_reach and sync(store, tracker, budget=4 * EVENT_PAGES).complete
     except RateLimited:
-        return False  # A sync stops while there is still enough left to answer with.
+        return False  # A sync stops early enough to leave some rate limit for the reply.

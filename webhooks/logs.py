@@ -53,7 +53,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def start_logging(environment: Mapping[str, str]) -> None:
-    """Log Wengu's own doings, and other libraries' warnings, to standard error."""
+    """Log Wengu's own activity, and other libraries' warnings, to standard error."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter(environment))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -3,6 +3,7 @@
 The workers' figures are read from the database, so any web process reports them all.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
@@ -38,20 +39,17 @@ class Metrics(Collector):
             served = connection.scalar(sa.select(sa.func.count(repositories.c.installed_at)))
         yield GaugeMetricFamily("wengu_queue_lag_seconds", "Wait of the oldest due job.", lag)
         yield GaugeMetricFamily("wengu_repositories", "Repositories being served.", served)
-        yield GaugeMetricFamily(
-            "wengu_workers", "Workers able to answer.", self.queue.live_workers(now)
-        )
+        workers = self.queue.live_workers(now)
+        yield GaugeMetricFamily("wengu_workers", "Workers able to answer.", workers)
 
 
 def _tally(connection: sa.Connection, table: sa.Table, meaning: str) -> GaugeMetricFamily:
     """Count rows by kind and state. What follows a colon in a kind is an id, and is left out."""
-    totals: dict[tuple[str, str], int] = {}
+    totals: Counter[tuple[str, str]] = Counter()
     groups = (table.c.kind, table.c.state)
-    for kind, state, count in connection.execute(
-        sa.select(*groups, sa.func.count()).group_by(*groups)
-    ):
-        labels = (kind.partition(":")[0], state)
-        totals[labels] = totals.get(labels, 0) + count
+    query = sa.select(*groups, sa.func.count()).group_by(*groups)
+    for kind, state, count in connection.execute(query):
+        totals[kind.partition(":")[0], state] += count
     gauge = GaugeMetricFamily(f"wengu_{table.name}", meaning, labels=["kind", "state"])
     for labels, total in totals.items():
         gauge.add_metric(labels, total)

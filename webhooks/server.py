@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Supervisor:
-    """Keep a child running. It is given a pipe, which closes when it should stop or we die."""
+    """Keep a child running. Its stdin closes when it should stop, or when this process dies."""
 
     def __init__(self, command: Sequence[str]) -> None:
         self.command = command
@@ -30,7 +30,7 @@ class Supervisor:
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        # Made here, after the fork: one made before it would count as ended.
+        # Created after gunicorn forks, as Python marks threads from before a fork as stopped.
         self._thread = threading.Thread(target=self._supervise, daemon=True)
         self._thread.start()
 
@@ -49,10 +49,8 @@ class Supervisor:
                         return
             if time.monotonic() - started > LONGEST_RESTART_PAUSE:
                 pause = 1
-            if child.returncode:
-                log.error(
-                    "The worker ended with status %d; restarting in %d s.", child.returncode, pause
-                )
+            if status := child.returncode:
+                log.error("The worker ended with status %d; restarting in %d s.", status, pause)
             self._stopping.wait(pause)
             pause = min(pause * 2, LONGEST_RESTART_PAUSE)
 

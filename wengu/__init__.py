@@ -1,4 +1,1 @@
-"""The front door: the command line and the wiring, with no logic of its own.
-
-May import every other part of Wengu.
-"""
+"""The command line, its wiring, and set-up (`admin`). May import every other part of Wengu."""

@@ -9,7 +9,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """Drop the characters that a terminal would obey instead of show."""
+    """Drop control characters, with which a text could move the cursor or reorder a line."""
     return _CONTROLS.sub("", text)
 
 
@@ -32,7 +32,7 @@ def labelled(rows: Iterable[tuple[str, str]]) -> str:
 
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a `(done, total)` callback that moves a bar, if anybody is watching."""
+    """Yield a `(done, total)` callback that moves a bar, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

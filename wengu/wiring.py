@@ -59,9 +59,8 @@ def open_index(store: "Store") -> "SearchIndex":
 
     cache = Path(os.environ.get("WENGU_CACHE") or platformdirs.user_cache_dir("wengu"))
     encoder = Encoder(os.environ.get("WENGU_MODEL") or DEFAULT_MODEL, cache)
-    return SearchIndex(
-        store, encoder, load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
-    )
+    ranker = load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
+    return SearchIndex(store, encoder, ranker)
 
 
 @contextmanager

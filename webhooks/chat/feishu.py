@@ -25,7 +25,7 @@ from webhooks.queue.table import Queue
 
 FEISHU_URL = "https://open.feishu.cn"
 REQUIRED = ("FEISHU_APP_ID", "FEISHU_APP_SECRET", "FEISHU_VERIFICATION_TOKEN")
-# Long enough for the retry that comes after five minutes.
+# How old a signature may be. Feishu retries a delivery after five minutes.
 FRESH = timedelta(minutes=6)
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class _Received(Struct):
 
 
 class _Envelope(Struct):
-    """An event, or the challenge that proves an address."""
+    """An event, or the challenge with which Feishu verifies the webhook's URL."""
 
     encrypt: str = ""
     type: str = ""
@@ -101,7 +101,7 @@ def routes(queue: Queue, environment: Environment) -> Blueprint | None:
             abort(401, "The request is stale, or not from this Feishu app.")
         if envelope.type == "url_verification":
             return {"challenge": envelope.challenge}
-        # The queue remembers ids for days, and what is older than that is turned away here.
+        # The queue drops a replay only while it remembers the id, so old messages are ignored.
         if (question := _question(envelope)) and abs(now - question.at) < PATIENCE:
             ask(queue, question)
         return {}
@@ -114,7 +114,7 @@ def _verified(body: bytes, key: str, token: str, now: datetime) -> _Envelope | N
         envelope = msgspec.json.decode(body, type=_Envelope)
         if key:
             envelope = msgspec.json.decode(_decrypt(envelope.encrypt, key), type=_Envelope)
-            # The challenge alone comes unsigned.
+            # Feishu signs every request except the challenge.
             if envelope.type != "url_verification" and not _signed(body, key, now):
                 return None
     except (ValueError, OverflowError, RecursionError, msgspec.DecodeError):
@@ -169,7 +169,7 @@ def send(question: Question, parts: list[Part], environment: Environment) -> Non
         "app_id": environment.get("FEISHU_APP_ID", "").strip(),
         "app_secret": environment.get("FEISHU_APP_SECRET", "").strip(),
     }
-    # Feishu hands out the same token until it is near its end, so there is none to keep.
+    # Feishu returns the same token until it nearly expires, so it needs no cache here.
     token = _call(f"{api}/auth/v3/tenant_access_token/internal", app).tenant_access_token
     card = {"elements": [element for part in parts for element in _elements(part)]}
     reply = {

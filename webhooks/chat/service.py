@@ -46,7 +46,7 @@ class Service(Struct, frozen=True, kw_only=True):
     """A chat service.
 
     `routes` returns None until it is configured; its views pass questions to `ask`. `send` may
-    be called again after it raises. `language` is for askers whose words show none.
+    be called again after it raises. `language` is used when the question's own is unclear.
     """
 
     name: str
@@ -63,9 +63,8 @@ class Service(Struct, frozen=True, kw_only=True):
 
     def private_channels(self, environment: Environment) -> list[list[str]]:
         variable = f"{self.name.upper()}_PRIVATE_CHANNELS"
-        pairs = [
-            item.split("=") for item in environment.get(variable, "").replace(",", " ").split()
-        ]
+        items = environment.get(variable, "").replace(",", " ").split()
+        pairs = [item.split("=") for item in items]
         if any(len(pair) != 2 or not pair[0] or "/" not in pair[1] for pair in pairs):
             raise WenguError(f"Write {variable} as CHANNEL_ID=OWNER/REPO pairs, parted by commas.")
         return pairs
@@ -83,19 +82,19 @@ def routes(queue: Queue, environment: Environment) -> Blueprint:
     joined = Blueprint("chat", __name__)
     for service in services().values():
         if blueprint := service.routes(queue, environment):
-            service.private_channels(environment)  # A mistake in it stops the start.
+            service.private_channels(environment)  # Fail at start-up if it is malformed.
             joined.register_blueprint(blueprint)
     return joined
 
 
 def ask(queue: Queue, question: Question) -> None:
-    """Queue a question. One that was seen before is dropped, be it a retry or a replay."""
+    """Queue a question. A retry or a replay of an earlier one is dropped."""
     task = Task(kind=JOB, key=f"{JOB} {question.id}", payload=question, delivery=question.id[:12])
     queue.add([task], datetime.now(UTC))
 
 
 def post_json(service: str, url: str, body: object, token: str = "") -> requests.Response:
-    """Send once. A failure is told without the address, which may be a secret."""
+    """Post without retrying. An error leaves out the URL, which may be a secret."""
     headers = {"Content-Type": "application/json; charset=utf-8"}
     if token:
         headers["Authorization"] = f"Bearer {token}"

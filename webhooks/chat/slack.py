@@ -62,7 +62,7 @@ def routes(queue: Queue, environment: Environment) -> Blueprint | None:
 
     @blueprint.post("/slack")
     def receive() -> Response:
-        # Bolt parses before it verifies, and takes a malformed header for its own failure.
+        # Bolt parses before it verifies, and treats a malformed header as an internal error.
         names = ("X-Slack-Request-Timestamp", "X-Slack-Signature")
         signed = _STAMP_AND_SIGNATURE.fullmatch(" ".join(request.headers.get(n, "") for n in names))
         if not signed and not request.get_data().startswith(b"ssl_check=1"):

@@ -54,7 +54,7 @@ def _current(context: Context, scope: Scope) -> Scope | None:
     """Ask GitHub about a repository, since the store may not have heard that it went private."""
     try:
         tracker = context.github.tracker(scope.repository)
-        tracker.absent(())  # Unlike a look at the repository alone, this fails if issues are off.
+        tracker.absent(())  # Called because it raises if the repository has issues turned off.
         repository = upsert_repository(context.store, tracker.repository())
     except Refused as error:
         log.warning("Leaving a repository out of a chat reply: %s", error)
@@ -64,5 +64,5 @@ def _current(context: Context, scope: Scope) -> Scope | None:
     except GitHubError:
         raise
     except WenguError:
-        settings = Settings()  # A broken file is reported where the repository is answered.
+        settings = Settings()  # The jobs that answer issues report a broken settings file.
     return Scope(repository, settings, scope.complete)

@@ -1,4 +1,4 @@
-"""The jobs that deliveries give rise to: an issue changed, or a repository did."""
+"""The jobs that deliveries trigger: an issue changed, or a repository did."""
 
 import logging
 from datetime import UTC, datetime, timedelta
@@ -11,15 +11,8 @@ from corpus.github import Gone, Tracker
 from corpus.store import Store
 from corpus.sync import synced_at, upsert_repository
 from corpus.thread import Repository
-from webhooks.jobs.payloads import (
-    CATCH_UP,
-    INSTALLATION,
-    IssueEvent,
-    RepositoryRef,
-    periodic_task,
-    ref_of,
-    repository_task,
-)
+from webhooks.jobs import payloads
+from webhooks.jobs.payloads import CATCH_UP, INSTALLATION, IssueEvent, RepositoryRef, ref_of
 from webhooks.queue.context import Context
 
 JUST_BEFORE = 10
@@ -43,13 +36,9 @@ def issue_changed(context: Context, change: IssueEvent) -> None:
         raise RetryLater(now + wait, "waiting for the repository's first sync")
     if change.opened_at:
         _read_those_before(store, tracker, change)
-    # `follow` dates the installation by the first delivery that is handled.
-    first = (
-        change.opened_at
-        and (stored := store.repository(seen.id))
-        and stored.installed_at == seen.at
-    )
-    occasion = "first-heard" if first else change.occasion
+    # `follow` sets `installed_at` to the time of the repository's first delivery.
+    stored = store.repository(seen.id) if change.opened_at else None
+    occasion = "first-heard" if stored and stored.installed_at == seen.at else change.occasion
     context.assistant.attend(tracker, change.number, occasion, comment_id=change.comment_id)
 
 
@@ -68,19 +57,17 @@ def repository_changed(context: Context, seen: RepositoryRef) -> None:
 
 
 def installation_shrank(context: Context, installation_id: int) -> None:
-    """Have each repository that an installation covered looked at."""
-    now = datetime.now(UTC)
-    covered = [
-        one for one in context.store.repositories() if one.installation_id == installation_id
-    ]
-    tasks = [repository_task(ref_of(one, now), INSTALLATION) for one in covered]
+    """Queue a check of each repository that an installation covered, to find those it lost."""
+    store, now = context.store, datetime.now(UTC)
+    covered = [one for one in store.repositories() if one.installation_id == installation_id]
+    tasks = [payloads.repository_task(ref_of(one, now), INSTALLATION) for one in covered]
     context.queue.add(tasks, now, every=timedelta())
 
 
 def follow(context: Context, seen: RepositoryRef) -> None:
     """Store a repository as GitHub now has it, or raise Gone if it is not ours to serve."""
-    # With no installation id an App looks it up. Its token proves nothing, as any token can read
-    # a public repository.
+    # Leaving out the installation id makes an App look it up, which shows it is still installed.
+    # A successful read would not show that, as any token can read a public repository.
     current = context.github.tracker(Repository(id=seen.id, name=seen.name)).repository()
     if not context.serves(current.name):
         raise Gone(f"To serve {current.name}, add its owner to WENGU_ALLOWED_OWNERS.")
@@ -88,7 +75,7 @@ def follow(context: Context, seen: RepositoryRef) -> None:
 
 
 def _read_those_before(store: Store, tracker: Tracker, change: IssueEvent) -> None:
-    """Store the issues just before a new one: the original's delivery may still be on its way."""
+    """Store the issues just before a new one: it may duplicate one not yet delivered."""
     numbers = range(max(change.number - JUST_BEFORE, 1), change.number)
     unknown = sorted(set(numbers) - store.threads_numbered(change.repository.id, numbers).keys())
     if unknown:
@@ -113,5 +100,5 @@ def _note_archived(store: Store, seen: RepositoryRef) -> None:
 
 def _start_sync(context: Context, repository_id: int) -> datetime:
     now = datetime.now(UTC)
-    context.queue.add([periodic_task(CATCH_UP, repository_id)], now, every=timedelta())
+    context.queue.add([payloads.periodic_task(CATCH_UP, repository_id)], now, every=timedelta())
     return now

@@ -1,4 +1,4 @@
-"""What is queued about GitHub. Payloads hold ids, never anybody's text."""
+"""The tasks and payloads of GitHub jobs. They hold ids, never issue or comment text."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ class RepositoryRef(Struct, frozen=True, kw_only=True):
 
 
 class IssueEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Word that an issue changed. `opened_at` and `comment_id` are set for a new one of each."""
+    """An issue changed. `opened_at` is set for a new issue, and `comment_id` for a new comment."""
 
     repository: RepositoryRef
     number: int
@@ -59,7 +59,7 @@ def issue_subject(repository_id: int, number: int) -> str:
 
 def issue_task(change: IssueEvent, delivery: str) -> Task:
     subject = issue_subject(change.repository.id, change.number)
-    # What happens only once is known by what it is, whichever webhook or catch-up tells of it.
+    # A new issue or comment has a fixed key, so a webhook and a catch-up queue only one job for it.
     comment = change.comment_id and f"comment {change.comment_id}"
     occasion = "opened" if change.opened_at else comment or delivery
     return Task(
@@ -85,6 +85,5 @@ def repository_task(seen: RepositoryRef, delivery: str) -> Task:
 
 def periodic_task(kind: str, repository_id: int | None) -> Task:
     """Return the one job of a periodic kind that a repository, or the server, has."""
-    return Task(
-        kind=kind, key=f"{repository_id} {kind}", payload=repository_id, repository_id=repository_id
-    )
+    key = f"{repository_id} {kind}"
+    return Task(kind=kind, key=key, payload=repository_id, repository_id=repository_id)

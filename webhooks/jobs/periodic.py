@@ -1,7 +1,7 @@
-"""The periodic jobs, which make up for what no delivery told. Long ones go a slice at a time."""
+"""The periodic jobs, which make up for missed deliveries. Long ones run a slice at a time."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
@@ -15,22 +15,15 @@ from corpus.github import Gone
 from corpus.store import pages
 from corpus.sync import reconcile, sync
 from corpus.thread import Repository, Thread
+from webhooks.jobs import payloads
 from webhooks.jobs.events import follow
-from webhooks.jobs.payloads import (
-    CATCH_UP,
-    DISCOVER,
-    VOTES,
-    IssueEvent,
-    issue_task,
-    ref_of,
-    repository_task,
-)
+from webhooks.jobs.payloads import CATCH_UP, DISCOVER, VOTES, IssueEvent, issue_task, ref_of
 from webhooks.queue.context import Context
 from webhooks.queue.table import Task
 
 REQUESTS_A_SLICE = 10
 VOTES_ARE_READ_FOR = timedelta(days=30)
-# GitHub says "not found" in some outages too, and of a token that is being replaced.
+# One 404 is not enough: GitHub also sends it in some outages, and while a token is being replaced.
 MISSES_BEFORE_ERASED = 5
 
 log = logging.getLogger(__name__)
@@ -50,23 +43,22 @@ def catch_up(context: Context, repository_id: int) -> None:
     changed = context.index.indexer.changes(repository_id, after=looked_at, until=revision)
     advised = {one.number: one for one in history(store, repository_id, kind=ADVICE)}
     for numbers in pages(changed):
-        threads = store.threads_numbered(repository_id, numbers).values()
-        missed = [
-            task for one in threads for task in _missed(context, repository, one, advised, now)
-        ]
+        missed: list[Task] = []
+        for thread in store.threads_numbered(repository_id, numbers).values():
+            missed += _missed(context, repository, thread, advised.get(thread.number), now)
         context.queue.add(missed, now)
     store.set_note(repository_id, "caught-up", revision)
     adapt_threshold(store, repository)
 
 
 def find_repositories(context: Context, _nothing: None) -> None:
-    """Take on the repositories that the App was installed on while no delivery came through."""
+    """Start serving the repositories whose installation delivery was missed."""
     if not (app := context.github.app):
         return
     now = datetime.now(UTC)
     known = {one.id for one in context.store.repositories() if one.installed_at}
     unheard = [one for one in context.installed_on(app) if one.id not in known]
-    tasks = [repository_task(ref_of(one, now), DISCOVER) for one in unheard]
+    tasks = [payloads.repository_task(ref_of(one, now), DISCOVER) for one in unheard]
     context.queue.add(tasks, now, every=timedelta())
 
 
@@ -77,7 +69,7 @@ def drop_deleted_issues(context: Context, repository_id: int) -> None:
 
 
 def check_installation(context: Context, repository_id: int) -> None:
-    """Erase a repository that is no longer served, or went away with no word of it."""
+    """Erase a repository that is no longer served, or that disappeared without a delivery."""
     store, now = context.store, datetime.now(UTC)
     if not (repository := store.repository(repository_id)):
         return
@@ -96,7 +88,7 @@ def check_installation(context: Context, repository_id: int) -> None:
 
 
 def poll_votes(context: Context, repository_id: int) -> None:
-    """Have each recent comment read again, as GitHub sends no event for a reaction."""
+    """Queue a fresh read of each recent comment, as GitHub sends no event for a reaction."""
     now = datetime.now(UTC)
     if not (repository := context.store.repository(repository_id)):
         return
@@ -109,11 +101,7 @@ def poll_votes(context: Context, repository_id: int) -> None:
 
 
 def _missed(
-    context: Context,
-    repository: Repository,
-    thread: Thread,
-    advised: Mapping[int, Action],
-    now: datetime,
+    context: Context, repository: Repository, thread: Thread, known: Action | None, now: datetime
 ) -> Iterator[Task]:
     """Yield jobs for a changed thread. The queue drops those that it has had before."""
     change = IssueEvent(repository=ref_of(repository, now), number=thread.number)
@@ -121,7 +109,6 @@ def _missed(
     for comment in thread.comments:
         if comment.created_at >= since and not comment.automatic:
             yield issue_task(replace(change, comment_id=comment.id), CATCH_UP)
-    known = advised.get(thread.number)
     new = is_new(thread, "caught-up", known, installed_at=repository.installed_at, now=now)
     if new and not is_settled(thread, known):
         yield issue_task(change, f"{CATCH_UP} {version_of(thread)}")

@@ -31,7 +31,7 @@ class Context:
         """Tell whether the operator allows a repository's owner.
 
         Anyone may install a public App, so unless told otherwise it serves only its own owner.
-        A token hears only from webhooks that were given the secret.
+        With a token, any owner is allowed by default: only webhooks that know the secret get in.
         """
         if self.config.owners or not self.github.app:
             return not self.config.rules_out(repository_name)
@@ -63,7 +63,7 @@ class Context:
 
 
 class JobKind(Struct, frozen=True):
-    """`run(context, payload)` must be safe to repeat, and may raise `bot.action_log.Later`.
+    """`run(context, payload)` must be safe to repeat, and may raise `corpus.errors.RetryLater`.
 
     `payload` is the type that the stored JSON is decoded to. `slow` jobs have threads of their
     own. With `every`, the job runs that often for each installed repository, once however many

@@ -87,7 +87,7 @@ _OLDEST_DUE = (
 
 
 def backoff(tries: int, first: timedelta) -> timedelta:
-    """Return a pause that triples each time. Its jitter parts jobs that failed together."""
+    """Return a pause that triples each time. Jitter spreads out jobs that failed together."""
     pause: timedelta = min(first * 3 ** (tries - 1), LONGEST_PAUSE)
     return pause * random.uniform(0.5, 1.5)
 
@@ -100,15 +100,12 @@ class Queue:
         self.database = _beside(store) if store.engine.dialect.name == "sqlite" else store
         self.lease = lease
         insert = self.database.insert(jobs)
-        renewed = {
-            name: insert.excluded[name] for name in (*_FRESH, "queued_at", "due_at", "payload")
-        }
-        self._add_where = partial(
-            insert.on_conflict_do_update, index_elements=["key"], set_=renewed
-        )
+        columns = (*_FRESH, "queued_at", "due_at", "payload")
+        renewed = {name: insert.excluded[name] for name in columns}
+        self._upsert = partial(insert.on_conflict_do_update, index_elements=["key"], set_=renewed)
 
     def add(self, tasks: Sequence[Task], now: datetime, *, every: timedelta | None = None) -> None:
-        """Queue tasks. One whose key is known is dropped, unless that job was set aside.
+        """Queue tasks. One whose key is known is dropped, unless that job has failed for good.
 
         With `every`, a job that is done or failing starts over once it was queued that long ago.
         """
@@ -116,7 +113,7 @@ class Queue:
         rows = [asdict(task) | start | {"payload": json_text(task.payload)} for task in tasks]
         again = _FAILED if every is None else _AT_REST & (jobs.c.queued_at <= now - every)
         if rows:
-            self._change(self._add_where(where=again), rows)
+            self._change(self._upsert(where=again), rows)
 
     def claim(
         self, kinds: Collection[str], now: datetime, *, avoid: Collection[int] = ()
@@ -132,7 +129,7 @@ class Queue:
         oldest = _OLDEST_DUE.with_for_update(skip_locked=True).correlate(None).scalar_subquery()
         lease = secrets.token_hex(8)
         take = sa.update(jobs).values(state="running", lease=lease, due_at=now + self.lease)
-        # The refusal means that another worker took a job on the same subject in the same instant.
+        # An IntegrityError means that another worker has just claimed a job with the same subject.
         with suppress(sa.exc.IntegrityError):
             self._change(take.where(jobs.c.id == oldest), wanted)
         return next(iter(self._select(_RUNNING & (jobs.c.lease == lease))), None)
@@ -147,7 +144,7 @@ class Queue:
         self._release(job, state="done", due_at=now, payload="null", error=None)
 
     def postpone(self, job: Job, until: datetime, reason: str) -> None:
-        """Put a job back through no fault of its own. It got this far, so it kills no worker."""
+        """Requeue a job without counting a failure. Its worker survived, so `deaths` is reset."""
         self._release(job, state="waiting", due_at=until, error=reason, deaths=0)
 
     def fail(self, job: Job, now: datetime, error: str, *, for_good: bool = False) -> None:
@@ -157,7 +154,7 @@ class Queue:
         self._release(job, state=state, due_at=due_at, failures=failures, error=error)
 
     def recover(self, now: datetime) -> list[Job]:
-        """Take back the jobs whose workers are gone, and set aside any that keeps killing them."""
+        """Requeue jobs whose lease has expired, and fail any that keeps crashing its worker."""
         expired = jobs.c.due_at < now
         lost = self._select(expired & _RUNNING)
         for job in lost:
@@ -181,12 +178,12 @@ class Queue:
         return self._update(jobs.c.id.in_(ids) & _FAILED, due_at=now, **_FRESH)
 
     def prune(self, now: datetime) -> None:
-        """Forget jobs too old to be delivered again, and failures that nobody came back for."""
+        """Forget jobs too old to be delivered again, and old failures that nobody retried."""
         done = (jobs.c.state == "done") & (jobs.c.due_at < now - REMEMBERED)
         failed = _FAILED & (jobs.c.due_at < now - 4 * REMEMBERED)
         self._change(sa.delete(jobs).where(done | failed))
         self._change(sa.delete(workers).where(workers.c.alive_until < now))
-        self.database.empty_log()  # It holds the questions that were asked in chat.
+        self.database.empty_log()  # The write-ahead log still holds erased chat questions.
 
     def report_worker(self, name: str, alive_until: datetime) -> None:
         with self.database.engine.begin() as connection:
@@ -214,14 +211,14 @@ class Queue:
 
 
 def _held(job: Job) -> sa.ColumnElement[bool]:
-    """Match a job only under the same lease, so that a worker given up for dead changes nothing."""
+    """Match a job only under the same lease, so a worker that lost its lease changes nothing."""
     return (jobs.c.id == job.id) & (jobs.c.lease == job.lease)
 
 
 def _beside(store: Database) -> Database:
     """Open a SQLite file for the queue alone, so that no import or rebuild holds up a delivery.
 
-    Commits do not wait for the disk. They outlast a kill; what a power cut loses is caught up.
+    Commits skip fsync. They survive a killed process; the catch-up job makes up for a power cut.
     """
     database = Database(f"sqlite:///{store.engine.url.database}.queue")
     database.engine.dispose()

@@ -22,13 +22,13 @@ from webhooks.logs import log_fields, without_secrets
 from webhooks.queue.context import Context, JobKind
 from webhooks.queue.table import Job
 
-# A look at the queue is one indexed read. Looking this often is the wake-up: it works across
+# Workers poll rather than wait for a notification. A poll is one indexed read, and works across
 # processes and machines, on both databases, and through connection poolers.
 POLL_SECONDS = 0.04
 SCHEDULE_SECONDS = 60
 QUICK_THREADS = 8
 SLOW_THREADS = 2
-# A repository whose index is loading holds its threads, so it may not have them all.
+# Jobs block while their repository's index loads, so one repository may not take every thread.
 THREADS_A_REPOSITORY = 3
 
 log = logging.getLogger(__name__)
@@ -66,10 +66,8 @@ class Worker:
         for kind in self.kinds.values():
             if kind.every:
                 every = timedelta() if starting and kind.at_start else kind.every
-                tasks = [
-                    periodic_task(kind.name, one) for one in (served if kind.payload else [None])
-                ]
-                self.queue.add(tasks, now, every=every)
+                ids = served if kind.payload else [None]
+                self.queue.add([periodic_task(kind.name, one) for one in ids], now, every=every)
         self.queue.prune(now)
 
     def perform(self, job: Job) -> None:

@@ -30,7 +30,7 @@ STALE_AFTER = timedelta(hours=1)
 
 
 class CheckResult(Struct, frozen=True):
-    """A warning is for what time, or starting the server, will mend."""
+    """The outcome of one check. A warning should clear with time, or once the server runs."""
 
     subject: str
     level: Literal["ok", "warning", "fault"]
@@ -46,7 +46,7 @@ def examine(
     open_store: Callable[[], Store],
     open_index: Callable[[Store], SearchIndex],
 ) -> Iterator[CheckResult]:
-    """Yield findings as they are made. A check is left out if one that it rests on has failed."""
+    """Yield each check's result in turn. A check is skipped if one it depends on has failed."""
     config = yield from _open("Environment", lambda: (read_config(environment), "Readable."))
     github = yield from _open("Credentials", partial(_credentials, environment))
     app = github.app if github else None
@@ -64,29 +64,22 @@ def examine(
         return
     context = Context(index, github, config)
     for repository in (yield from _open("Repositories", partial(_served, context))) or ():
-        yield from _examine_repository(context, repository, has_model=model.level == "ok")
-
-
-def _examine_repository(
-    context: Context, repository: Repository, *, has_model: bool
-) -> Iterator[CheckResult]:
-    tracker = yield from _open(repository.name, partial(_access, context.github, repository))
-    if tracker:
-        yield _check(repository.name, partial(_settings, tracker))
-    if has_model:
-        yield _check(repository.name, partial(_freshness, context.index, repository))
+        tracker = yield from _open(repository.name, partial(_access, github, repository))
+        if tracker:
+            yield _check(repository.name, partial(_settings, tracker))
+        if model.level == "ok":
+            yield _check(repository.name, partial(_freshness, index, repository))
 
 
 def _open(
     subject: str, check: Callable[[], tuple[T, str]]
 ) -> Generator[CheckResult, None, T | None]:
-    """Yield the finding of a check, and return what the check opened, if it passed."""
+    """Yield the result of a check, and return what the check opened, if it passed."""
     try:
         opened, text = check()
     except (WenguError, OSError) as error:
-        yield CheckResult(
-            subject, "warning" if isinstance(error, _Warning) else "fault", str(error)
-        )
+        temporary = isinstance(error, _Warning)
+        yield CheckResult(subject, "warning" if temporary else "fault", str(error))
         return None
     yield CheckResult(subject, "ok", text)
     return opened

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from corpus.errors import WenguError
 
 
 def save_variables(path: Path, variables: Mapping[str, str]) -> None:
-    """Write a new file that only its owner can read, from its first moment."""
+    """Write a new file, created with permissions that let only its owner read it."""
     lines = (f"{name}={value.strip()}".replace("\n", "\\n") for name, value in variables.items())
-    with open(path, "x", encoding="utf-8", opener=_owner_only) as file:
+    with open(path, "x", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
         file.writelines(f"{line}\n" for line in lines)
 
 
@@ -36,7 +37,3 @@ def saved_variables(path: Path, environment: Mapping[str, str]) -> dict[str, str
         if environment.get(name, "").strip().rstrip("/") not in ("", saved.get(name)):
             return {}
     return {name: value for name, value in saved.items() if not environment.get(name)}
-
-
-def _owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -1,4 +1,4 @@
-"""Create the GitHub App: a page on this machine sends the browser to GitHub and meets it again."""
+"""Create the GitHub App: a local page sends the browser to GitHub, which redirects it back."""
 
 import hmac
 import json
@@ -103,7 +103,7 @@ def _pages(wanted: AppRequest, path: Path, state: str, created: Future[NewApp]) 
             app = collect(wanted.api_url, request.args["code"])
             save_variables(path, _variables(wanted, app))
         except (WenguError, OSError) as error:
-            # The command keeps waiting, so that a passing failure does not orphan the App.
+            # The command keeps waiting, so that a temporary failure does not orphan the App.
             abort(502, f"{error} Reload this page to try again.")
         response = redirect(f"{app.html_url}/installations/new")
         response.call_on_close(lambda: created.set_result(app))

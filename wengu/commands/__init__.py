@@ -1,1 +1,1 @@
-"""One module a subcommand, each with a click `command`, imported only when it is run."""
+"""One module per subcommand, each with a click `command`, imported only when it is run."""

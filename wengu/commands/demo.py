@@ -1,5 +1,3 @@
-"""`wengu demo`."""
-
 from pathlib import Path
 
 import click

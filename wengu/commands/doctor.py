@@ -1,5 +1,3 @@
-"""`wengu doctor`: check an installation."""
-
 import os
 
 import click

@@ -1,5 +1,3 @@
-"""`wengu export`."""
-
 from typing import BinaryIO
 
 import click

@@ -1,5 +1,3 @@
-"""`wengu import`."""
-
 import click
 
 from corpus.errors import WenguError

@@ -1,5 +1,3 @@
-"""`wengu inspect`."""
-
 from typing import Any
 
 import click

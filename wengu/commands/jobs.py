@@ -42,8 +42,7 @@ def command(show_all: bool, ids: tuple[int, ...], retry_all: bool) -> None:
 
 def describe(job: Job, repository_name: str) -> str:
     _, sign, number = (job.subject or "").partition("#")
-    state = (
-        f"waiting until {job.due_at:%Y-%m-%d %H:%M:%S} UTC" if job.state == "waiting" else job.state
-    )
-    line = f"job {job.id}  {job.kind}  {repository_name}{sign}{number}  {state}"
+    line = f"job {job.id}  {job.kind}  {repository_name}{sign}{number}  {job.state}"
+    if job.state == "waiting":
+        line += f" until {job.due_at:%Y-%m-%d %H:%M:%S} UTC"
     return f"{line}: {job.error}" if job.error else line

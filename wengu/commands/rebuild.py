@@ -1,5 +1,3 @@
-"""`wengu rebuild`."""
-
 import click
 
 from corpus.github import GitHub

@@ -1,5 +1,3 @@
-"""`wengu replay`."""
-
 import os
 import re
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""`wengu serve`: receive webhooks, with a worker beside unless told not to."""
+"""`wengu serve`: receive webhooks, and run a worker unless --no-worker is given."""
 
 import logging
 import os
@@ -44,7 +44,7 @@ WORKER = [sys.executable, "-P", "-m", "wengu", "worker", "--supervised"]
     help="Leave the jobs to `wengu worker`.",
 )
 def command(host: str, port: int, no_worker: bool) -> None:
-    # Whatever is wrong with the environment is said here, once, before anything is started.
+    # Check the environment first, so that a mistake is reported once and nothing is started.
     webhook_secret(os.environ)
     if not no_worker:
         GitHub.from_environment()
@@ -52,10 +52,9 @@ def command(host: str, port: int, no_worker: bool) -> None:
     app = create_app(queue, os.environ)
     for database in (queue.store, queue.database):
         database.engine.dispose()  # No connection may cross the fork.
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise WenguError(
             f"Cannot listen on {host} port {port} ({error.strerror}); change --host or PORT."

@@ -1,5 +1,3 @@
-"""`wengu setup`: create the GitHub App."""
-
 import sys
 
 import click

@@ -1,5 +1,3 @@
-"""`wengu similar`."""
-
 import os
 import re
 import sys
@@ -72,7 +70,7 @@ def command(
 
 
 def _arguments(words: tuple[str, ...]) -> str:
-    """Return what would follow `/similar`. A log starts on line two, where nothing is a filter."""
+    """Return what would follow `/similar`. A log goes on line two, so it sets no filters."""
     if mistyped := [word for word in words if re.fullmatch(r"--[a-z-]+(=\S*)?", word)]:
         raise click.UsageError(f"There is no option {mistyped[0]}; put a text in quotes.")
     if not words and sys.stdin.isatty():

@@ -1,5 +1,3 @@
-"""`wengu stats`."""
-
 import click
 import msgspec
 

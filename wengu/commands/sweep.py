@@ -1,5 +1,3 @@
-"""`wengu sweep`: warn and close inactive issues, or say what that would do."""
-
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime

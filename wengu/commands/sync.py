@@ -1,5 +1,3 @@
-"""`wengu sync`: mirror a tracker and index it."""
-
 import click
 
 from corpus.github import GitHub

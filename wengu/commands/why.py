@@ -50,8 +50,7 @@ def _never_considered(store: Store, repository: Repository, number: int) -> str:
         return f"No delivery from {repository.name} has been handled; run `wengu doctor`."
     if not thread:
         return f"#{number} is not in the store: it is a pull request, gone, or yet to be delivered."
-    if not is_new(
-        thread, "changed", None, installed_at=repository.installed_at, now=datetime.now(UTC)
-    ):
+    now = datetime.now(UTC)
+    if not is_new(thread, "changed", None, installed_at=repository.installed_at, now=now):
         return f"#{number} was opened before Wengu was installed."
     return f"No delivery about #{number} has come; the next catch-up will look at it."
