@@ -6,6 +6,7 @@ GitHub, so events may arrive twice or in any order.
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -19,36 +20,27 @@ from bot.similar.command import answer_similar
 from bot.visit import Visit
 from corpus.github import Tracker
 from corpus.sync import upsert_repository
-from corpus.thread import Comment, Repository
+from corpus.thread import Repository
 from index.search import SearchIndex
 
 SETTINGS_SECONDS = 30
-SETTLE = timedelta(seconds=30)
 # The key of the store note that is true when the repository is archived (read-only).
 ARCHIVED = "archived"
 
-# Each is called with every new comment by a person, and must be safe to call again.
-ON_COMMENT: list[Callable[[Visit, Comment], object]] = [answer_similar]
 
-
+@dataclass
 class Assistant:
     """Threads may share it. After `RetryLater` or a GitHub error, call the method again."""
 
-    def __init__(
-        self,
-        index: SearchIndex,
-        server_url: str,
-        *,
-        dry_run: bool = False,
-        durable: bool = True,
-        settle: timedelta = SETTLE,
-        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-    ) -> None:
-        self.index, self.store = index, index.store
-        self.server_url = server_url
-        self.dry_run, self.durable = dry_run, durable
-        self.settle = settle
-        self.clock = clock
+    index: SearchIndex
+    server_url: str
+    dry_run: bool = False
+    durable: bool = True
+    settle: timedelta = timedelta(seconds=30)
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+
+    def __post_init__(self) -> None:
+        self.store = self.index.store
         self._settings: dict[int, tuple[float, Settings]] = {}
 
     def attend(
@@ -71,8 +63,7 @@ class Assistant:
         follow_up(visit)
         for comment in visit.thread.comments:
             if comment.id == comment_id and not comment.automatic:
-                for behaviour in ON_COMMENT:
-                    behaviour(visit, comment)
+                answer_similar(visit, comment)
         advice = reply_to_issue(visit, occasion, durable=self.durable)
         label_issue(visit, advice)
         return advice

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from bot.action_log import Action, posted_advice
 from corpus.derived import readings
-from corpus.reading.duplicates import lineage
+from corpus.reading.links import lineage
 from corpus.store import Store
 from corpus.thread import Repository
 

@@ -15,16 +15,8 @@ IssueNumber = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
 
 REQUIRED = ("number", "title", "created_at")
 # Defaults for the fields that neither the record nor a stored thread supplies.
-BLANK: Record = {
-    "body": "",
-    "author": "ghost",
-    "closed_at": None,
-    "state": "open",
-    "state_reason": None,
-    "labels": (),
-    "duplicate_of": (),
-    "comments": (),
-}
+BLANK: Record = {"body": "", "author": "ghost", "state": "open", "closed_at": None}
+BLANK |= {"state_reason": None, "labels": (), "duplicate_of": (), "comments": ()}
 RENAMED = {"user": "author", "is_pinned": "pinned"}
 
 

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -22,9 +23,10 @@ class Moment(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
-def _repository_key() -> sa.Column[int]:
+def _owned_table(name: str, *columns: sa.Column[Any] | sa.Index) -> sa.Table:
     owner = sa.ForeignKey("repositories.id", ondelete="CASCADE", onupdate="CASCADE")
-    return sa.Column("repository_id", sa.BigInteger, owner, primary_key=True)
+    key = sa.Column("repository_id", sa.BigInteger, owner, primary_key=True)
+    return sa.Table(name, metadata, key, *columns)
 
 
 metadata = sa.MetaData()
@@ -43,10 +45,8 @@ repositories = sa.Table(
     sa.Column("revision", sa.BigInteger, nullable=False, default=lambda: time.time_ns() // 1000),
 )
 
-threads = sa.Table(
+threads = _owned_table(
     "threads",
-    metadata,
-    _repository_key(),
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("read_at", Moment, nullable=False),
@@ -57,10 +57,8 @@ threads = sa.Table(
 )
 
 # The index's rows; see `corpus.documents`. They can be deleted at the cost of encoding again.
-documents = sa.Table(
+documents = _owned_table(
     "documents",
-    metadata,
-    _repository_key(),
     *(sa.Column(name, sa.Text, primary_key=True) for name in ("kind", "key", "part")),
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("recipe", sa.Text, nullable=False),
@@ -68,29 +66,23 @@ documents = sa.Table(
 )
 
 # Cached results for each thread; see `corpus.derived`. They too can be deleted and rebuilt.
-derived = sa.Table(
+derived = _owned_table(
     "derived",
-    metadata,
-    _repository_key(),
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("name", sa.Text, primary_key=True),
     *(sa.Column(name, sa.Text, nullable=False) for name in ("input_hash", "value")),
 )
 
 # Small JSON values that belong to a repository, such as the sync cursor.
-notes = sa.Table(
+notes = _owned_table(
     "notes",
-    metadata,
-    _repository_key(),
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("value", sa.Text, nullable=False),
 )
 
 # What was done, or not done, on each issue; see `bot.action_log`.
-actions = sa.Table(
+actions = _owned_table(
     "actions",
-    metadata,
-    _repository_key(),
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("kind", sa.Text, primary_key=True),
     sa.Column("state", sa.Text, nullable=False),

@@ -6,6 +6,13 @@ from msgspec import Struct
 
 from corpus.documents import Ref
 
+Tier = Literal["likely", "related"]
+
+# Above this threshold, about nine first matches in ten are the same problem or a related one.
+LIKELY = 0.35
+RELATED = 0.6
+MENTIONED = 0.1
+
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What two documents share, as shown to the reader.
@@ -28,3 +35,11 @@ class Match(Struct, frozen=True, kw_only=True):
     confidence: float
     relevance: float
     evidence: Evidence
+
+
+def tier(match: Match, threshold: float = LIKELY, *, asked: bool = False) -> Tier | None:
+    if match.confidence >= threshold:
+        return "likely"
+    # A `/similar` query is often just a word or two, so a match that has them needs less relevance.
+    least = MENTIONED if asked and match.evidence.words else RELATED
+    return "related" if match.relevance >= least else None

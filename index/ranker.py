@@ -10,8 +10,8 @@ import msgspec
 import numpy as np
 
 from corpus.errors import WenguError
+from index.match import LIKELY, RELATED
 from index.signals import Signals, Values
-from index.tiers import LIKELY, RELATED
 
 Weights = dict[str, float]
 

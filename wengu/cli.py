@@ -1,5 +1,6 @@
 """The `wengu` command. Subcommands load on demand, so that light ones start at once."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import click
 
 from corpus.errors import WenguError
-from wengu.wiring import load_saved_app
+from wengu.admin.saved_app import saved_variables
+from wengu.wiring import saved_app_path
 
 COMMANDS = {
     "demo": "Run the whole job on a small built-in tracker.",
@@ -68,4 +70,4 @@ class Commands(click.Group):
 @click.version_option(package_name="wengu")
 def main() -> None:
     """Wengu (温故) finds the earlier thread, the cause and the fix for a new issue."""
-    load_saved_app()
+    os.environ.update(saved_variables(saved_app_path(), os.environ))

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from corpus.errors import WenguError
-from wengu.admin.saved_app import saved_variables
 from wengu.terminal import progress
 
 # Every command imports this module, and some need neither the database nor the index.
@@ -33,11 +32,6 @@ def home() -> Path:
 
 def saved_app_path() -> Path:
     return _home() / "app.env"
-
-
-def load_saved_app() -> None:
-    """Add to the environment what `wengu setup` saved."""
-    os.environ.update(saved_variables(saved_app_path(), os.environ))
 
 
 def lower_priority() -> None:

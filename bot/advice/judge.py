@@ -8,7 +8,7 @@ from msgspec import Struct
 from bot.advice.suggestions import Suggestion
 from corpus.documents import Document
 from corpus.reading import Answer
-from index.tiers import Tier, tier
+from index.match import Tier, tier
 
 
 class Verdict(Struct, frozen=True):

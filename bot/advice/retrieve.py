@@ -28,7 +28,8 @@ def retrieve(
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
         stored = index.store.threads_numbered(repository.id, numbers).values()
-        shown = [t for t in stored if t.number != thread.number and (asked or _older(t, thread))]
+        older = [t for t in stored if (t.created_at, t.number) < (thread.created_at, thread.number)]
+        shown = [t for t in stored if t.number != thread.number] if asked else older
         read = readings(index.store, repository, shown)
         return {one.number: ReadThread(one, read[one.number]) for one in shown}
 
@@ -39,7 +40,3 @@ def retrieve(
     candidates = suggest(repository, matches, load, keep)[:MOST_MATCHES]
     boilerplate = index.boilerplate(repository.id)
     return Retrieved(repository, thread, document, boilerplate, matches, candidates)
-
-
-def _older(other: Thread, thread: Thread) -> bool:
-    return (other.created_at, other.number) < (thread.created_at, thread.number)

@@ -8,7 +8,7 @@ from bot.settings.schema import Settings
 from bot.stats import confirmed
 from corpus.store import Store
 from corpus.thread import Repository
-from index.tiers import LIKELY
+from index.match import LIKELY
 
 # Positive feedback lowers the threshold only a little: a wrong comment costs more than silence.
 LOWEST, HIGHEST = LIKELY - 0.05, 0.9

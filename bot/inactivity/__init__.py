@@ -1,13 +1,7 @@
 """Warn about inactive issues and close them, taking account of whose turn it is to reply.
 
-    decision = decide(thread, settings.inactive, now)
-
 `decision` puts together `countdown` (silence and warnings), `turn` and `exemptions`; none of them
 does I/O. `plan` decides for a stored tracker, `sweep` goes through that plan, `acts` carries out
 one decision, and `messages` words it. The countdown is read from the thread alone, so losing the
 database cannot shorten it.
 """
-
-from bot.inactivity.decision import Act, Decision, decide, waiting_on_maintainers
-
-__all__ = ["Act", "Decision", "decide", "waiting_on_maintainers"]

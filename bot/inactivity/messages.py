@@ -25,9 +25,9 @@ def warning(
     """Say what is awaited and by when, unless `stale-issue-message` gives a custom text."""
     ending = "stale-deadline" if settings.days_before_close > 0 else "stale-no-deadline"
     sentences = (
-        say(language, "stale-silent", days=_days(silent_days, language)),
+        say(language, "stale-silent", days=say(language, "days", n=silent_days)),
         _awaited(thread, awaited, turn, language, links),
-        say(language, ending, days=_days(settings.days_before_close, language)),
+        say(language, ending, days=say(language, "days", n=settings.days_before_close)),
     )
     text = in_language(settings.stale_issue_message, language)
     text = text or say(language, "space").join(filter(None, sentences))
@@ -58,7 +58,3 @@ def _awaited(
         requests=say(language, "and").join(say(language, f"ask-{one}") for one in asked),
         comment=link(say(language, "stale-comment"), links.comment(thread.number, awaited.id)),
     )
-
-
-def _days(count: int, language: Language) -> str:
-    return say(language, "day" if count == 1 else "days", count=count)

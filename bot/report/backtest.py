@@ -11,7 +11,7 @@ from bot.advice.compose import MOST_LIKELY
 from bot.replay import replay
 from bot.reply import Card, Reply
 from bot.settings.schema import Settings
-from corpus.reading.duplicates import Originals, lineage
+from corpus.reading.links import Originals, lineage
 from corpus.thread import Thread
 from index.search import SearchIndex
 
@@ -85,7 +85,9 @@ def backtest(
     with progress("Replaying") as advance:
         for advice in chain([earliest], replies):
             at = place[advice.thread.number]
-            confirmed = _confirmed(advice, originals)
+            own = lineage(advice.thread.number, originals)
+            shown = (card.thread.number for card in (*advice.likely, *advice.related))
+            confirmed = frozenset(number for number in shown if own & lineage(number, originals))
             latest, is_marked = at >= start, at in sampled
             cases.append(Case(advice=advice, latest=latest, marked=is_marked, confirmed=confirmed))
             advance(len(cases), len(wanted))
@@ -101,9 +103,3 @@ def score(cases: Sequence[Case], threshold: float) -> Score:
         expected=fmean([case.named(threshold)[0].confidence for case in spoken] or [0]),
         caught=sum(case.is_right(threshold) for case in cases if case.marked),
     )
-
-
-def _confirmed(advice: Reply, originals: Originals) -> frozenset[int]:
-    own = lineage(advice.thread.number, originals)
-    shown = (one.thread.number for one in (*advice.likely, *advice.related))
-    return frozenset(number for number in shown if own & lineage(number, originals))

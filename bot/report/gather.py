@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from bot.advice.threshold import current_threshold
-from bot.inactivity import Decision, waiting_on_maintainers
+from bot.inactivity.decision import Decision, waiting_on_maintainers
 from bot.inactivity.plan import plan
 from bot.render.links import Links
 from bot.report.backtest import THRESHOLDS, Case, Progress, Score, backtest, score
@@ -77,7 +77,8 @@ def gather(
     threshold = current_threshold(scratch.store, repository.id, settings)
     groups = recurring(ordered, originals)
     largest = groups[:MOST_PROBLEMS]
-    now = now or max(map(_last_activity, ordered))
+    replies = [comment.created_at for thread in ordered for comment in thread.comments]
+    now = now or max(replies + [thread.closed_at or thread.created_at for thread in ordered])
     decisions = plan(ordered, read, name, settings.inactive, now).decisions
     return Report(
         links=links,
@@ -95,8 +96,3 @@ def gather(
         warned=[decision for decision in decisions if decision.act == "warn"],
         waiting=waiting_on_maintainers(decisions),
     )
-
-
-def _last_activity(thread: Thread) -> datetime:
-    replies = (comment.created_at for comment in thread.comments)
-    return max(thread.created_at, thread.closed_at or thread.created_at, *replies)

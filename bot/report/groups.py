@@ -12,7 +12,7 @@ from itertools import dropwhile
 
 from msgspec import Struct
 
-from corpus.reading.duplicates import Originals, lineage
+from corpus.reading.links import Originals, lineage
 from corpus.thread import Thread, as_of
 from corpus.traces import Trace, thread_traces
 

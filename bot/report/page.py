@@ -18,7 +18,6 @@ from bot.render.wording import say
 from bot.report import charts, drafts
 from bot.report.gather import Report
 from corpus.text.prose import Language, prose
-from corpus.thread import Thread
 
 # Stands in for the repository of a file that does not say where it is from.
 UNNAMED = "OWNER/REPO"
@@ -63,7 +62,7 @@ def write_page(report: Report, language: Language) -> str:
         "say": lambda phrase, **values: say(language, f"report.{phrase}", **values),
         "shared": partial(say, language),
         "icons": ICONS,
-        "excerpt": partial(_excerpt, boilerplate=report.boilerplate),
+        "excerpt": lambda text: prose(clean(text[:LONGEST_SOURCE]), report.boilerplate),
         "comment": partial(render, links=links, settings=report.settings),
         "answer": partial(drafts.answer, links=links, language=language),
         "quote": partial(quote, language=language),
@@ -99,10 +98,6 @@ def markdown(text: str) -> Markup:
 
 def _attribute(_tag: str, name: str, value: str) -> str | None:
     return None if name == "href" and f"/{UNNAMED}/" in value else value
-
-
-def _excerpt(thread: Thread, boilerplate: frozenset[str]) -> str:
-    return one_line(prose(clean(thread.body[:LONGEST_SOURCE]), boilerplate), 240)
 
 
 def _base64(data: bytes) -> str:

@@ -1,11 +1,14 @@
 """Find the issues that commenters name as a thread's original or as its answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from corpus.reading.cues import Cue
 from corpus.reading.references import cited_numbers
 from corpus.reading.remarks import Remark
 from corpus.reading.verdicts import result_of
+
+# A function from an issue's number to the issues that it was marked a duplicate of.
+Originals = Callable[[int], tuple[int, ...]]
 
 
 def duplicate_claims(remarks: Sequence[Remark]) -> list[Remark]:
@@ -47,3 +50,17 @@ def _cited_with(cue: Cue, remark: Remark, repository_name: str | None) -> Iterat
         cued = cue in sentence.cues or (cued and sentence.said == "ISSUE")
         if cued:
             yield from sorted(cited_numbers(sentence.text, repository_name))
+
+
+def lineage(number: int, originals: Originals) -> set[int]:
+    """Return an issue and all that its duplicate marks lead to.
+
+    Two issues are marked as one problem when their lineages overlap: either may be the duplicate
+    of the other, or both of a third.
+    """
+    found, waiting = set(), [number]
+    while waiting:
+        if (number := waiting.pop()) not in found:
+            found.add(number)
+            waiting += originals(number)
+    return found

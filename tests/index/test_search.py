@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from corpus.documents import Ref
 from index import search as search_module
 from index.indexer import Indexer
+from index.match import tier
 from index.search import SearchIndex
-from index.tiers import tier
 from tests.threads import day, issue, reply
 
 TOPICS = [

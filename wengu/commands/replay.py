@@ -11,7 +11,8 @@ from bot.render.links import Links
 from bot.render.markdown import quoted_text
 from bot.replay import replay
 from bot.reply import Reply
-from bot.report import UNNAMED, gather, write_page
+from bot.report.gather import gather
+from bot.report.page import UNNAMED, write_page
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads

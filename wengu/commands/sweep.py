@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import click
 
 from bot.assistant import Assistant
-from bot.inactivity import Decision, waiting_on_maintainers
+from bot.inactivity.decision import Decision, waiting_on_maintainers
 from bot.inactivity.plan import stored_plan
 from bot.inactivity.sweep import run, summary
 from bot.settings.schema import Settings

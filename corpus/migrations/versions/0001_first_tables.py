@@ -3,13 +3,10 @@
 import sqlalchemy as sa
 from alembic import op
 
+from corpus.migrations import create_owned_table
+
 revision = "0001"
 down_revision = None
-
-
-def _repository_key() -> sa.Column[int]:
-    owner = sa.ForeignKey("repositories.id", ondelete="CASCADE", onupdate="CASCADE")
-    return sa.Column("repository_id", sa.BigInteger, owner, primary_key=True)
 
 
 def upgrade() -> None:
@@ -23,9 +20,8 @@ def upgrade() -> None:
         sa.Column("saved_at", sa.DateTime, nullable=False),
         sa.Column("revision", sa.BigInteger, nullable=False),
     )
-    op.create_table(
+    create_owned_table(
         "threads",
-        _repository_key(),
         sa.Column("number", sa.BigInteger, primary_key=True),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("read_at", sa.DateTime, nullable=False),
@@ -33,23 +29,20 @@ def upgrade() -> None:
         sa.Column("document", sa.Text),
         sa.Index("threads_by_revision", "repository_id", "revision", "number", "state"),
     )
-    op.create_table(
+    create_owned_table(
         "entries",
-        _repository_key(),
         sa.Column("number", sa.BigInteger, primary_key=True),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("recipe", sa.Text, nullable=False),
         sa.Column("entry", sa.LargeBinary, nullable=False),
     )
-    op.create_table(
+    create_owned_table(
         "notes",
-        _repository_key(),
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("value", sa.Text, nullable=False),
     )
-    op.create_table(
+    create_owned_table(
         "actions",
-        _repository_key(),
         sa.Column("number", sa.BigInteger, primary_key=True),
         sa.Column("kind", sa.Text, primary_key=True),
         sa.Column("state", sa.Text, nullable=False),

@@ -3,25 +3,21 @@
 import sqlalchemy as sa
 from alembic import op
 
+from corpus.migrations import create_owned_table
+
 revision = "0002"
 down_revision = "0001"
 
 
-def _create(name: str, *columns: sa.Column[int] | sa.Column[str] | sa.Column[bytes]) -> None:
-    owner = sa.ForeignKey("repositories.id", ondelete="CASCADE", onupdate="CASCADE")
-    key = sa.Column("repository_id", sa.BigInteger, owner, primary_key=True)
-    op.create_table(name, key, *columns)
-
-
 def upgrade() -> None:
-    _create(
+    create_owned_table(
         "documents",
         *(sa.Column(name, sa.Text, primary_key=True) for name in ("kind", "key", "part")),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("recipe", sa.Text, nullable=False),
         sa.Column("entry", sa.LargeBinary, nullable=False),
     )
-    _create(
+    create_owned_table(
         "derived",
         sa.Column("number", sa.BigInteger, primary_key=True),
         sa.Column("name", sa.Text, primary_key=True),

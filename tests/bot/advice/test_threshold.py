@@ -7,7 +7,7 @@ from bot.advice.threshold import (
     fitted_threshold,
 )
 from bot.settings.schema import Settings
-from index.tiers import LIKELY
+from index.match import LIKELY
 from tests.threads import day, issue
 
 

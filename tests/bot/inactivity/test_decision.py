@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.inactivity import decide, waiting_on_maintainers
+from bot.inactivity.decision import decide, waiting_on_maintainers
 from bot.settings.schema import Inactive, parse_settings
 from corpus.errors import WenguError
 from corpus.thread import Event

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.render.links import Links
-from bot.report import gather
+from bot.report.gather import gather
 from bot.settings.schema import Settings
 from wengu.terminal import progress
 from wengu.wiring import scratch_index

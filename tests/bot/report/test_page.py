@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 from bot.render.wording import phrases
-from bot.report import UNNAMED, page, write_page
+from bot.report import page
+from bot.report.page import UNNAMED, write_page
 from bot.settings.schema import Settings, parse_settings
 from tests.bot.report import tracker
 from tests.threads import issue, reply
