@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from corpus.dates import parse_time
-from corpus.thread import Thread
+from corpus.thread import Thread, hiding_reason
 
 Record = dict[str, Any]
 IssueNumber = Annotated[int, msgspec.Meta(gt=0, lt=2**31)]
@@ -17,7 +17,7 @@ REQUIRED = ("number", "title", "created_at")
 # Defaults for the fields that neither the record nor a stored thread supplies.
 BLANK: Record = {"body": "", "author": "ghost", "state": "open", "closed_at": None}
 BLANK |= {"state_reason": None, "labels": (), "duplicate_of": (), "comments": ()}
-RENAMED = {"user": "author", "is_pinned": "pinned"}
+RENAMED = {"user": "author", "is_pinned": "pinned", "active_lock_reason": "lock_reason"}
 
 
 def to_thread(raw: object, stored: Callable[[int], Thread | None]) -> Thread:
@@ -42,7 +42,7 @@ def to_thread(raw: object, stored: Callable[[int], Thread | None]) -> Thread:
 
 
 def _flatten(record: Record) -> None:
-    for name in ("state", "state_reason"):
+    for name in ("state", "state_reason", "lock_reason"):
         if isinstance(record.get(name), str):
             record[name] = record[name].strip().lower()
     for name in ("labels", "assignees"):
@@ -64,6 +64,10 @@ def _read_comments(record: Record) -> None:
     elif isinstance(record.get("comments"), list):
         comments = map(_comment, record["comments"])
         record["comments"] = sorted(comments, key=lambda comment: comment["created_at"])
+        for comment in record["comments"]:
+            # `gh` says only that a comment was edited, so assume that it was after every reply.
+            if comment.get("includes_created_edit") and not comment.get("edited_at"):
+                comment["edited_at"] = record["comments"][-1]["created_at"]
 
 
 def _comment(raw: object) -> Record:
@@ -73,6 +77,10 @@ def _comment(raw: object) -> Record:
     # `gh` gives a GraphQL node id, but links need the numeric id, which is in the URL.
     if linked := re.search(r"#issuecomment-(\d+)$", str(comment.get("url"))):
         comment["id"] = int(linked[1])
+    if reason := hiding_reason(comment.get("is_minimized"), comment.get("minimized_reason")):
+        comment["hidden"] = reason
+    if comment.get("updated_at") not in (None, "", comment["created_at"]):
+        comment.setdefault("edited_at", comment["updated_at"])
     blank = {"author": "ghost", "author_association": "NONE", "body": ""}
     return comment | {name: value for name, value in blank.items() if not comment.get(name)}
 
@@ -95,7 +103,7 @@ def _fields(raw: object) -> Record:
     if not isinstance(raw, dict):
         raise ValueError(f"expected an object, not {type(raw).__name__}")
     fields = {_key(key): value for key, value in raw.items()}
-    for name in ("created_at", "closed_at", "edited_at", "merged_at", "at"):
+    for name in ("created_at", "closed_at", "edited_at", "updated_at", "merged_at", "at"):
         if fields.get(name):
             try:
                 fields[name] = parse_time(fields[name])

@@ -45,6 +45,10 @@ class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     by_bot: bool = False
     upvotes: int = 0
     downvotes: int = 0
+    edited_at: datetime | None = None
+    editor: str | None = None
+    # Why a moderator hid it, such as "outdated" or "spam".
+    hidden: str | None = None
 
     @property
     def automatic(self) -> bool:
@@ -66,11 +70,15 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     `duplicated` means that another issue was marked as a duplicate of this one.
     """
 
-    kind: Literal["labeled", "unlabeled", "closed", "reopened", "transferred", "duplicated"]
+    kind: Literal[
+        "labeled", "unlabeled", "closed", "reopened", "transferred", "duplicated", "comment_deleted"
+    ]
     at: datetime
     actor: str
     by_bot: bool = False
     label: str | None = None
+    # Who had written a comment that was deleted.
+    comment_author: str | None = None
 
     @property
     def automatic(self) -> bool:
@@ -104,12 +112,18 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     milestone: str | None = None
     issue_type: str | None = None
     locked: bool = False
+    lock_reason: str | None = None
     pinned: bool = False
     events: tuple[Event, ...] = ()
 
     @property
     def automatic(self) -> bool:
         return self.by_bot or is_bot(self.author)
+
+
+def hiding_reason(minimized: bool | None, reason: str | None) -> str | None:
+    """Return `Comment.hidden` from GitHub's two fields, of which either may be missing."""
+    return (reason or "").lower().replace("_", "-") or ("hidden" if minimized else None)
 
 
 def is_repository_name(text: str) -> bool:

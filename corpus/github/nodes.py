@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from corpus.thread import Change, Comment, Event, Thread
+from corpus.thread import Change, Comment, Event, Thread, hiding_reason
 
 Node = dict[str, Any]
 
@@ -38,7 +38,7 @@ def to_thread(issue: Node) -> Thread:
         state_reason=issue["stateReason"] and issue["stateReason"].lower(),
         labels=tuple(label["name"] for label in _items(issue["labels"])),
         duplicate_of=_originals(issue, timeline),
-        comments=tuple(filter(None, map(_comment, _items(issue["comments"])))),
+        comments=tuple(map(_comment, _items(issue["comments"]))),
         closing_change=_closing_change(issue, timeline) if closed else None,
         open_pull_requests=_open_pull_requests(issue),
         upvotes=_votes(issue, "THUMBS_UP"),
@@ -46,14 +46,15 @@ def to_thread(issue: Node) -> Thread:
         milestone=(issue["milestone"] or {}).get("title"),
         issue_type=(issue.get("issueType") or {}).get("name"),
         locked=issue["locked"],
+        lock_reason=(issue.get("activeLockReason") or "").lower() or None,
         pinned=bool(issue["isPinned"]),
         events=tuple(filter(None, (_event(item, issue) for item in timeline))),
     )
 
 
-def _comment(node: Node) -> Comment | None:
+def _comment(node: Node) -> Comment:
     author, by_bot = _who(node["author"])
-    comment = Comment(
+    return Comment(
         id=int(node["fullDatabaseId"]),
         author=author,
         by_bot=by_bot,
@@ -62,10 +63,10 @@ def _comment(node: Node) -> Comment | None:
         body=node["body"],
         upvotes=_votes(node, "THUMBS_UP"),
         downvotes=_votes(node, "THUMBS_DOWN"),
+        edited_at=_moment(node.get("lastEditedAt")),
+        editor=_who(node["editor"])[0] if node.get("editor") else None,
+        hidden=hiding_reason(node.get("isMinimized"), node["minimizedReason"]),
     )
-    # What moderators hid must never be quoted, but Wengu has to find its own comment again.
-    hidden = (node["minimizedReason"] or "").lower() in ("spam", "abuse")
-    return None if hidden and not comment.automatic else comment
 
 
 def _event(item: Node, issue: Node) -> Event | None:
@@ -74,6 +75,11 @@ def _event(item: Node, issue: Node) -> Event | None:
     if kind := _KINDS.get(item["__typename"]):
         label = (item.get("label") or {}).get("name")
         return Event(kind=kind, at=at, actor=actor, by_bot=by_bot, label=label)
+    if item["__typename"] == "CommentDeletedEvent":
+        author, _ = _who(item["deletedCommentAuthor"])
+        return Event(
+            kind="comment_deleted", at=at, actor=actor, by_bot=by_bot, comment_author=author
+        )
     marked = item["__typename"] == "MarkedAsDuplicateEvent"
     if marked and _number(item["canonical"], issue) == issue["number"]:
         return Event(kind="duplicated", at=at, actor=actor, by_bot=by_bot)

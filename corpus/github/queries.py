@@ -11,10 +11,13 @@ _PULL_REQUEST = f"number url state mergedAt {_HOME}"
 _ACT = f"createdAt actor {_WHO}"
 _MARK = f"{_ACT} canonical {_AN_ISSUE} duplicate {_AN_ISSUE}"
 
-_COMMENT = f"fullDatabaseId author {_WHO} authorAssociation createdAt body minimizedReason {_VOTES}"
+_COMMENT = f"""
+  fullDatabaseId author {_WHO} authorAssociation createdAt body {_VOTES}
+  lastEditedAt editor {_WHO} isMinimized minimizedReason
+"""
 _EVENT_TYPES = """itemTypes: [
   LABELED_EVENT, UNLABELED_EVENT, CLOSED_EVENT, REOPENED_EVENT, TRANSFERRED_EVENT,
-  MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT
+  MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT, COMMENT_DELETED_EVENT
 ]"""
 _EVENT = f"""
   __typename
@@ -24,6 +27,7 @@ _EVENT = f"""
   ... on TransferredEvent {{ {_ACT} }}
   ... on MarkedAsDuplicateEvent {{ {_MARK} }}
   ... on UnmarkedAsDuplicateEvent {{ {_MARK} }}
+  ... on CommentDeletedEvent {{ {_ACT} deletedCommentAuthor {_WHO} }}
   ... on ClosedEvent {{
     {_ACT}
     closer {{ ... on PullRequest {{ {_PULL_REQUEST} }} ... on Commit {{ url {_HOME} }} }}
@@ -78,7 +82,7 @@ def _issue(list_size: int, missing_fields: frozenset[str]) -> str:
     return f"""
       number title body author {_WHO} authorAssociation {_HOME}
       createdAt updatedAt lastEditedAt closedAt state stateReason locked isPinned {_VOTES}
-      milestone {{ title }}
+      activeLockReason milestone {{ title }}
       labels(first: 100) {{ nodes {{ name }} }}
       assignees(first: 10) {{ nodes {{ login }} }}
       {" ".join(lists)} {" ".join(newer)}

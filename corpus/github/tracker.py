@@ -55,6 +55,10 @@ class Tracker:
         """This costs a request only if the tracker was opened by name."""
         return self._remote.id
 
+    def now(self) -> datetime:
+        """Return the time by GitHub's clock, as of the last read. The host's may be wrong."""
+        return self._remote.server_time
+
     def repository(self) -> Repository:
         """Return the current id, name and visibility. Just after a read, this costs no request."""
         return self._remote.repository()

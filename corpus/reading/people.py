@@ -24,7 +24,13 @@ _HINT = re.compile("回复|收到|auto|office|received")
 
 def human_comments(thread: Thread) -> list[Comment]:
     """Return the comments that a person wrote: no bots, no Wengu, no mail auto-replies."""
-    return [c for c in thread.comments if not (c.automatic or _is_auto_reply(c.body))]
+    return [
+        comment
+        for comment in thread.comments
+        if not (
+            comment.automatic or comment.hidden in ("spam", "abuse") or _is_auto_reply(comment.body)
+        )
+    ]
 
 
 def _is_auto_reply(body: str) -> bool:

@@ -17,6 +17,7 @@ EVENT_TYPES = {
     "closed": "ClosedEvent",
     "reopened": "ReopenedEvent",
     "transferred": "TransferredEvent",
+    "comment_deleted": "CommentDeletedEvent",
     "duplicated": "MarkedAsDuplicateEvent",
 }
 
@@ -108,6 +109,7 @@ def _issue(repo, number):
         "state": thread.state.upper(),
         "stateReason": thread.state_reason and thread.state_reason.upper(),
         "locked": thread.locked,
+        "activeLockReason": thread.lock_reason and thread.lock_reason.upper(),
         "isPinned": thread.pinned,
         "milestone": thread.milestone and {"title": thread.milestone},
         "issueType": thread.issue_type and {"name": thread.issue_type},
@@ -121,7 +123,13 @@ def _issue(repo, number):
 
 
 def comment(it):
-    return _writing(it) | {"fullDatabaseId": str(it.id)}
+    return _writing(it) | {
+        "fullDatabaseId": str(it.id),
+        "lastEditedAt": stamp(it.edited_at),
+        "editor": it.editor and _actor(it.editor, False),
+        "isMinimized": bool(it.hidden),
+        "minimizedReason": it.hidden,
+    }
 
 
 def reference(repo, number):
@@ -161,6 +169,7 @@ def _timeline(repo, thread):
             "actor": _actor(event.actor, event.by_bot),
             "label": {"name": event.label},
             "closer": closer,
+            "deletedCommentAuthor": event.comment_author and _actor(event.comment_author, False),
             "canonical": this,
         }
         for event in events

@@ -105,9 +105,11 @@ class Repo:
         return comment.id
 
     @locked
-    def edit_comment(self, comment_id, body=None, **fields):
+    def edit_comment(self, comment_id, body=None, *, by=None, **fields):
         """Set a comment's body or other fields, such as `upvotes`."""
         number, old = self.find_comment(comment_id)
+        if body is not None:
+            fields = {"edited_at": self.hub.clock.now(), "editor": by or old.author} | fields
         new = replace(old, body=old.body if body is None else body, **fields)
         comments = tuple(new if it is old else it for it in self.threads[number].comments)
         self._change(number, comments=comments)
@@ -115,9 +117,23 @@ class Repo:
         self.announce("issue_comment", "edited", number, new.author, **extra)
 
     @locked
+    def hide_comment(self, comment_id, reason):
+        """Hide a comment. GitHub sends no webhook for that, and the issue's time does not move."""
+        number, old = self.find_comment(comment_id)
+        comments = tuple(
+            replace(it, hidden=reason) if it is old else it for it in self.threads[number].comments
+        )
+        self.threads[number] = replace(self.threads[number], comments=comments)
+
+    @locked
     def delete_comment(self, comment_id, *, by="maintainer"):
         number, old = self.find_comment(comment_id)
         self._change(number, comments=tuple(c for c in self.threads[number].comments if c != old))
+        if by != old.author:  # The timeline does not show people deleting their own comments.
+            event = Event(
+                kind="comment_deleted", at=self.hub.clock.now(), actor=by, comment_author=old.author
+            )
+            self._change(number, events=(*self.threads[number].events, event))
         self.announce("issue_comment", "deleted", number, by, comment=rest_comment(old))
 
     @locked

@@ -177,7 +177,7 @@ def _about_comment(repo, request, comment_id, rest, login):
     path = f"/repos/{repo.name}/issues/comments/{repo.comment_copy(comment_id)['id']}"
     reply = _forward(repo.hub, request, path)
     if reply.status < 300 and request.method == "PATCH":
-        repo.edit_comment(comment_id, reply.data["body"])
+        repo.edit_comment(comment_id, reply.data["body"], by=login)
         reply.data |= rest_comment(repo.find_comment(comment_id)[1])
     if reply.status < 300 and request.method == "DELETE":
         repo.delete_comment(comment_id, by=login)

@@ -129,12 +129,12 @@ def test_a_merged_linked_pull_request_is_the_fix_of_an_issue_closed_by_hand(trac
     assert tracker.thread(1).closing_change.number == 2
 
 
-def test_spam_is_dropped_but_a_hidden_comment_of_ours_is_kept(tracker, widgets):
+def test_a_hidden_comment_is_kept_and_marked(tracker, widgets):
     ours = reply("<!-- wengu:advice -->", on=2)
     hidden = [graph.comment(c) | {"minimizedReason": "spam"} for c in (reply("Buy!", on=2), ours)]
     widgets.seed([issue(1)])
     widgets.overrides[1]["comments"] = graph.connection(hidden)
-    assert tracker.thread(1).comments == (ours,)
+    assert [comment.hidden for comment in tracker.thread(1).comments] == ["spam", "spam"]
 
 
 def test_an_older_enterprise_server_is_read_without_the_newer_fields(github, widgets):
