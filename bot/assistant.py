@@ -15,6 +15,7 @@ from bot.first_reply import Occasion, label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
 from bot.posting import Poster
 from bot.render.links import Links
+from bot.retraction import retract
 from bot.settings.schema import Settings, fetch_settings
 from bot.similar.command import answer_similar
 from bot.visit import Visit
@@ -66,6 +67,7 @@ class Assistant:
                 answer_similar(visit, comment)
         advice = reply_to_issue(visit, occasion, durable=self.durable)
         label_issue(visit, advice)
+        retract(visit)
         return advice
 
     def visit(self, tracker: Tracker, number: int, *, complete: bool = True) -> Visit | None:

@@ -1,14 +1,17 @@
 """The automatic comment on a new issue, updated when the reporter edits the issue."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
 
 from bot.action_log import ADVICE, Action, Detail
 from bot.advice.advise import advise
 from bot.render.comment import render
+from bot.render.wording import say
 from bot.reply import Silence
 from bot.visit import Visit
+from corpus.store import Store
 from corpus.thread import Thread
 
 # Why an issue is being handled. `first-heard` is an opening that is also the first event received
@@ -23,6 +26,11 @@ EDIT_WINDOW = timedelta(hours=1)
 # Webhooks arrive out of order, so an opening may predate the installation by this much.
 # Anything older is taken to be an imported issue.
 LATENESS = timedelta(hours=1)
+# Of the issues that one author opens in a day, this many are answered, and fewer of their copies.
+MOST_A_DAY = 8
+MOST_COPIES = 3
+# The version recorded for an answer from an incomplete index, so that it is made again later.
+PROVISIONAL = "provisional"
 
 
 def version_of(thread: Thread) -> str:
@@ -59,13 +67,28 @@ def is_settled(thread: Thread, known: Action | None) -> bool:
     return bool(known and known.state != "planned" and known.detail.version == version_of(thread))
 
 
-def skip_reason(thread: Thread, *, moved_here: bool = False) -> Silence | None:
-    """Return why a new issue gets no automatic reply, or None if it may get one."""
+def just_before(store: Store, repository_id: int, thread: Thread) -> Iterable[Thread]:
+    return store.threads_numbered(repository_id, range(thread.number - 50, thread.number)).values()
+
+
+def skip_reason(
+    thread: Thread, earlier: Iterable[Thread] = (), *, moved_here: bool = False
+) -> Silence | None:
+    """Return why a new issue gets no automatic reply, given the issues `just_before` it."""
+    since = thread.created_at - timedelta(days=1)
+    own = [
+        t
+        for t in earlier
+        if t.author == thread.author and since < t.created_at <= thread.created_at
+    ]
+    copies = [one for one in own if one.title == thread.title]
+    flooding = len(own) >= MOST_A_DAY or len(copies) >= MOST_COPIES
     reasons = {
         Silence.TRANSFERRED: moved_here or any(e.kind == "transferred" for e in thread.events),
         Silence.BY_BOT: thread.automatic,
         Silence.LOCKED: thread.locked,
         Silence.CLOSED: thread.state == "closed",
+        Silence.FLOOD: flooding and thread.author != "ghost",
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 
@@ -77,27 +100,40 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
     if is_settled(thread, known):
         return known
     moved_here = occasion == "transferred" or bool(known and known.reason == Silence.TRANSFERRED)
-    reason = skip_reason(thread, moved_here=moved_here)
-    new = is_new(thread, occasion, known, installed_at=since, now=poster.clock(), durable=durable)
+    reason = skip_reason(
+        thread, just_before(poster.store, visit.repository.id, thread), moved_here=moved_here
+    )
+    now = visit.tracker.now()
+    new = is_new(thread, occasion, known, installed_at=since, now=now, durable=durable)
     if not new and reason != Silence.TRANSFERRED:
         # Record no version, so that an `opened` webhook that arrives late is still answered.
         return poster.skip(ADVICE, Silence.TOO_OLD if durable else Silence.OTHER_RUN)
-    if reason:
+    # An edit brings no notification, so a comment follows the issue's text after a close too.
+    if reason and not (
+        known and known.state == "done" and reason in (Silence.CLOSED, Silence.FLOOD)
+    ):
         return poster.skip(ADVICE, reason, version)
     settings = visit.settings()
     reply = visit.checked(
         lambda: advise(visit.index, visit.repository, thread, settings, complete=visit.complete)
     )
-    if reply.silence:
+    version = version if visit.complete else PROVISIONAL
+    if reply.silence and not (visit.complete and settings.comments):
         # Only a complete index can show that an earlier reply no longer applies.
-        refrain = poster.withdraw if visit.complete and settings.comments else poster.skip
-        return refrain(ADVICE, reply.silence, version if visit.complete else None)
+        return poster.skip(ADVICE, reply.silence, version)
+    if reply.silence:
+        # With no durable store, deleting the comment now would let the next edit draw a new one.
+        forgetful = not durable and now - thread.created_at <= EDIT_WINDOW
+        leave = say(reply.language, "withdrawn") if forgetful else ""
+        return poster.withdraw(ADVICE, reply.silence, version, leave=leave)
     detail = Detail(
         version=version,
         suggested=tuple(card.thread.number for card in reply.likely),
         confidence=reply.likely[0].confidence if reply.likely else None,
     )
-    return poster.comment(ADVICE, render(reply, visit.links, settings), detail)
+    return poster.comment(
+        ADVICE, render(reply, visit.links, settings), detail, due_since=thread.created_at
+    )
 
 
 def label_issue(visit: Visit, advice: Action | None) -> None:

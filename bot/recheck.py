@@ -1,7 +1,7 @@
-"""Make sure that a reply shows no thread that has been deleted since it was stored."""
+"""Check a reply against GitHub: the store may not have heard of a deletion, an edit or a hiding."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
 from bot.reply import Reply
@@ -17,16 +17,37 @@ def rechecked(
     tracker_of: Callable[[Repository], Tracker],
     just_read: int = 0,
 ) -> Reply:
-    """Repeat the search until all its threads still exist. Issue `just_read` needs no check."""
+    """Repeat the search until its threads all exist and its quotes were read afresh.
+
+    Issue `just_read` needs no check.
+    """
+    fresh = defaultdict[Repository, set[int]](lambda: {0, just_read})
     while True:
-        reply, sources = search(), defaultdict[Repository, set[int]](set)
-        if reply.repository and reply.thread.number not in (0, just_read):
-            sources[reply.repository].add(reply.thread.number)
-        for card in (*reply.likely, *reply.related):
-            sources[card.repository] |= card.group
-        if not sum(
-            erase_missing(store, tracker_of(repository), sorted(numbers), now=datetime.now(UTC))
-            for repository, numbers in sources.items()
-            if not repository.imported
-        ):
+        reply, changes = search(), 0
+        cards = (*reply.likely, *reply.related)
+        for repository in {reply.repository, *(card.repository for card in cards)}:
+            if not repository or repository.imported:
+                continue
+            own = [card for card in cards if card.repository == repository]
+            quoted = {card.thread.number for card in own if card.quotes} - fresh[repository]
+            fresh[repository] |= quoted
+            asked = {reply.thread.number} if repository == reply.repository else set()
+            shown = sorted(asked.union(*(card.group for card in own)) - fresh[repository])
+            tracker = tracker_of(repository)
+            reread(store, tracker, quoted)
+            changes += erase_missing(store, tracker, shown, now=datetime.now(UTC))
+            stored = store.threads_numbered(repository.id, list(quoted))
+            changes += sum(
+                stored.get(c.thread.number) != c.thread for c in own if c.thread.number in quoted
+            )
+        if not changes:
             return reply
+
+
+def reread(store: Store, tracker: Tracker, numbers: Iterable[int]) -> None:
+    """Store threads as GitHub has them now, and erase those that are gone."""
+    read_at = datetime.now(UTC)
+    found = {number: tracker.thread(number) for number in numbers}
+    gone = [number for number, thread in found.items() if not thread]
+    store.save_threads(tracker.repository_id, filter(None, found.values()), read_at=read_at)
+    store.delete_threads(tracker.repository_id, gone, read_at=read_at)

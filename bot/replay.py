@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 
 from bot.advice.advise import advise
-from bot.first_reply import skip_reason
+from bot.first_reply import just_before, skip_reason
 from bot.reply import Reply
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
@@ -63,7 +63,8 @@ def replay(
         if progress:  # Only the first answer has much to index.
             scratch.catch_up(repository.id, progress)
             progress = None
-        if reason := skip_reason(thread, moved_here=thread.number in moved):
+        earlier = just_before(scratch.store, repository.id, thread)
+        if reason := skip_reason(thread, earlier, moved_here=thread.number in moved):
             spoken = settings.reply_language(language(thread.title, prose(thread.body)))
             yield Reply(language=spoken, thread=thread, silence=reason)
         else:

@@ -25,6 +25,7 @@ class Silence(StrEnum):
     OTHER_RUN = "its opening was another run's to answer"
     BY_BOT = "it was opened by a bot"
     LOCKED = "it is locked"
+    FLOOD = "its author has just opened several others"
     CLOSED = "it is closed"
 
 
@@ -36,6 +37,8 @@ class Quote(Struct, frozen=True, kw_only=True):
     label: str
     credit: str
     confirmed: bool
+    # Says that values were blanked, or is empty.
+    caveat: str
 
 
 class MergedChange(Struct, frozen=True):

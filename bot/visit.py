@@ -12,6 +12,7 @@ from corpus.derived import readings
 from corpus.github import Tracker
 from corpus.reading import Reading
 from corpus.thread import Repository, Thread
+from corpus.trust import stored_trust
 from index.search import SearchIndex
 
 
@@ -33,6 +34,14 @@ class Visit:
 
     def checked(self, search: Callable[[], Reply]) -> Reply:
         return rechecked(self.index.store, search, lambda _: self.tracker, self.thread.number)
+
+    def is_maintainer(self, login: str) -> bool:
+        """Ask GitHub for someone's real role, and remember a maintainer. Some tokens cannot ask."""
+        store, role = self.index.store, self.tracker.permission(login)
+        more = [login] if role in ("admin", "maintain", "write", "triage") else []
+        if role is None or more:
+            return login in stored_trust(store, self.repository.id, *more).maintainers
+        return False
 
     def reading(self) -> Reading:
         return readings(self.index.store, self.repository, [self.thread])[self.thread.number]

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,9 +13,11 @@ from corpus.database import json_text
 from corpus.reading import Reading, read_thread
 from corpus.store import Store, pages
 from corpus.tables import derived, threads
+from corpus.text.forms import without_empty_form
 from corpus.text.prose import prose
 from corpus.thread import Repository, Thread
 from corpus.traces import Trace, thread_traces
+from corpus.trust import stored_trust
 
 T = TypeVar("T")
 
@@ -35,16 +37,25 @@ def contents(
     store: Store, repository_id: int, given: Iterable[Thread], boilerplate: frozenset[str]
 ) -> dict[int, Content]:
     def extract(thread: Thread) -> Content:
-        return Content(thread_traces(thread), prose(thread.body, boilerplate))
+        return Content(thread_traces(thread), prose(without_empty_form(thread.body), boilerplate))
 
-    recipe = [code_hash(*CONTENT_CODE), sorted(boilerplate)]
-    return _kept(store, repository_id, given, Content, extract, recipe)
+    recipe = _hash(json_text([code_hash(*CONTENT_CODE), sorted(boilerplate)]))
+    return _kept(store, repository_id, given, Content, extract, lambda _: recipe)
 
 
 def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> dict[int, Reading]:
-    read = partial(read_thread, repository_name=repository.name)
-    recipe = [code_hash(*READING_CODE), repository.name]
-    return _kept(store, repository.id, given, Reading, read, recipe)
+    """Return readings by issue number, holding only the answers that may be quoted."""
+    trust = stored_trust(store, repository.id)
+
+    def read(thread: Thread) -> Reading:
+        return read_thread(trust.with_roles(thread), repository_name=repository.name)
+
+    def recipe(thread: Thread) -> str:
+        people = trust.maintainers & {thread.author, *(one.author for one in thread.comments)}
+        return json_text([code_hash(*READING_CODE), repository.name, sorted(people)])
+
+    found = _kept(store, repository.id, given, Reading, read, recipe)
+    return {number: trust.vetted(reading, repository.name) for number, reading in found.items()}
 
 
 @cache
@@ -64,14 +75,14 @@ def _kept(
     given: Iterable[Thread],
     kind: type[T],
     work: Callable[[Thread], T],
-    recipe: object,
+    recipe: Callable[[Thread], str],
 ) -> dict[int, T]:
     """Return results by issue number. One is reused if its thread and `recipe` are unchanged."""
     key = {"repository_id": repository_id, "name": kind.__name__.lower()}
-    salt, results = hashlib.sha256(msgspec.json.encode(recipe)).hexdigest(), {}
+    results = {}
     for page in pages(list(given)):
         texts = {thread.number: json_text(thread) for thread in page}
-        hashes = {n: hashlib.sha256(f"{salt}{t}".encode()).hexdigest() for n, t in texts.items()}
+        hashes = {t.number: _hash(recipe(t) + texts[t.number]) for t in page}
         query = sa.select(derived).filter_by(**key).where(derived.c.number.in_(texts))
         with store.reading() as connection:
             for row in connection.execute(query):
@@ -91,3 +102,7 @@ def _kept(
                 ]
                 store.upsert(connection, derived, rows)
     return results
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from corpus.derived import Content
+from corpus.text.forms import without_empty_form
 from corpus.thread import Thread
 from corpus.traces import Trace
 
@@ -44,7 +45,7 @@ def opening_post(repository_id: int, thread: Thread, content: Content) -> Docume
         ref=issue_ref(repository_id, thread.number),
         part="opening",
         title=thread.title,
-        text=thread.body,
+        text=without_empty_form(thread.body),
         prose=content.prose,
         traces=content.traces,
         author=thread.author,
@@ -52,5 +53,7 @@ def opening_post(repository_id: int, thread: Thread, content: Content) -> Docume
         order=thread.number,
         closed_at=thread.closed_at,
         marked_duplicate=bool(thread.duplicate_of),
-        discussion="\n".join(c.body[:1000] for c in thread.comments[:20] if not c.automatic),
+        discussion="\n".join(
+            c.body[:1000] for c in thread.comments[:20] if not (c.automatic or c.hidden)
+        ),
     )

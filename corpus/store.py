@@ -1,8 +1,8 @@
 """Repositories, their threads and their notes, in the database."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,6 +15,8 @@ from corpus.thread import Repository, Thread
 
 T = TypeVar("T")
 PAGE = 500
+# How far the clocks of the hosts that share a store may differ.
+SKEW = timedelta(minutes=1)
 
 _decode_thread = msgspec.json.Decoder(Thread).decode
 _REPOSITORIES = sa.select(*(repositories.c[name] for name in Repository.__struct_fields__))
@@ -22,6 +24,9 @@ _REPOSITORIES = sa.select(*(repositories.c[name] for name in Repository.__struct
 
 class Store(Database):
     """The mirror of any number of trackers, keyed by repository id."""
+
+    # Applied to each thread before it is stored.
+    prepare: Callable[[Thread], Thread] = staticmethod(lambda thread: thread)
 
     def repositories(self) -> list[Repository]:
         return self._repositories(_REPOSITORIES.order_by(repositories.c.name))
@@ -72,11 +77,26 @@ class Store(Database):
                 found |= {t.number: t for t in map(_decode_thread, connection.scalars(query))}
         return found
 
-    def numbers(self, repository_id: int, *, open_or_holding: str | None = None) -> list[int]:
-        """Return all issue numbers, or only those of threads that are open or contain a text."""
+    def changed_numbers(self, repository_id: int, *, after: int, until: int) -> list[int]:
+        """Return the numbers of the threads written or deleted between two revisions."""
+        query = sa.select(threads.c.number).filter_by(repository_id=repository_id)
+        with self.reading() as connection:
+            return sorted(
+                connection.scalars(query.where(threads.c.revision.between(after + 1, until)))
+            )
+
+    def least_recently_read(
+        self, repository_id: int, among: Container[int], most: int
+    ) -> list[int]:
+        query = _live(repository_id, threads.c.number).order_by(threads.c.read_at)
+        with self.reading() as connection:
+            return [number for number in connection.scalars(query) if number in among][:most]
+
+    def numbers(self, repository_id: int, *, holding: Sequence[str] = ()) -> list[int]:
+        """Return all issue numbers, or those of the threads whose JSON holds one of some texts."""
         query = _live(repository_id, threads.c.number)
-        if text := open_or_holding:
-            query = query.where((threads.c.state == "open") | threads.c.document.contains(text))
+        if holding:
+            query = query.where(sa.or_(*(threads.c.document.contains(text) for text in holding)))
         with self.reading() as connection:
             return sorted(connection.scalars(query))
 
@@ -147,6 +167,8 @@ class Store(Database):
         if not given:
             return 0
         read_at = read_at or datetime.now(UTC)
+        # A read dated after this was dated by a wrong clock, and must not shut out later ones.
+        latest = max(datetime.now(UTC), read_at) + SKEW
         columns = sa.select(threads).filter_by(repository_id=repository_id)
         changed = 0
         with self.writing() as connection:
@@ -157,9 +179,9 @@ class Store(Database):
                 rows = []
                 for number in page:
                     old, thread = stored.get(number), given[number]
-                    if old and old.read_at > read_at:
+                    if old and thread and read_at < old.read_at <= latest:
                         continue
-                    document = thread and json_text(thread)
+                    document = thread and json_text(self.prepare(thread))
                     kept = old.revision if old and old.document == document else None
                     changed += kept is None
                     rows.append(

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from corpus.documents import Document
 from corpus.text.prose import IMAGE, chinese_share, line_key
 from corpus.traces import Trace
+from corpus.traces.message import is_stock, points_elsewhere
 from index.words import fold, words
 
 Terms = NDArray[np.uint32]
@@ -64,6 +65,7 @@ class IndexedDocument(Embedded, kw_only=True, gc=False):
     order: int
     closed: float | None
     marked_duplicate: bool
+    discussed: bool
     chinese: float
     substance: float
     author: int
@@ -92,13 +94,17 @@ def unpack(
 def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocument, str]:
     """Return a document's entry, still without a vector, and the text to embed."""
     traces = document.traces
+    text = document.text
+    if traces and points_elsewhere(traces[0].error):
+        # Such a log is the same whatever went wrong, so only the reporter's own words count.
+        traces, text = [], document.prose
     root = traces[0] if traces else Trace("", "", generic=True)
     title = fold(document.title[:300])
     embedding_text = _embedding_text(title, root, fold(document.prose[:LONGEST_PROSE]))
     # A bare log has no title, error or prose, so its start is embedded.
-    embedding_text = embedding_text or fold(document.text[:LONGEST_PROSE])
+    embedding_text = embedding_text or fold(text[:LONGEST_PROSE])
     in_title, in_error = words(title), words(fold(root.error_key))
-    everything = words(fold(_without_boilerplate(document.text, boilerplate)))
+    everything = words(fold(_without_boilerplate(text, boilerplate)))
     for counted in (in_title, in_title, in_error):
         everything.update(counted)
 
@@ -117,12 +123,13 @@ def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocu
         created=document.created_at.timestamp(),
         order=document.order,
         closed=document.closed_at.timestamp() if document.closed_at else None,
+        discussed=bool(document.discussion or document.closed_at),
         marked_duplicate=document.marked_duplicate,
         chinese=min(chinese_share(embedding_text) / WHOLLY_CHINESE, 1.0),
         substance=min(len(words(embedding_text[:100])) / ENOUGH_WORDS, 1.0),
         author=_hash(document.author),
-        message=0 if root.generic else _hash(root.error),
-        error=0 if root.generic else _hash(root.error_key),
+        message=0 if root.generic else _hash(root.error + _place(root)),
+        error=0 if root.generic else _hash(root.error_key + _place(root)),
         frames=tuple(map(_hash, root.frames[:5])),
         terms=terms.tobytes(),
         weights=weights.clip(1, 255).astype(np.uint8).tobytes(),
@@ -135,6 +142,11 @@ def _embedding_text(title: str, root: Trace, sentences: str) -> str:
     error = "" if root.error in title else root.error[:200]
     place = root.frames[0][-40:] if root.frames else ""
     return "\n".join(filter(None, (title, error, place, sentences)))
+
+
+def _place(trace: Trace) -> str:
+    """Two bare null dereferences are the same error only if they are in the same function."""
+    return "".join(trace.frames[:1]) if is_stock(trace.error) else ""
 
 
 def _hash(text: str) -> int:
@@ -163,7 +175,9 @@ def _frames(traces: list[Trace]) -> dict[str, float]:
 
 def _signatures(traces: list[Trace]) -> dict[str, float]:
     telling = [trace for trace in traces[:5] if not trace.generic]
-    return dict.fromkeys((key for t in telling for key in (t.signature, t.error_key)), 1.0)
+    return dict.fromkeys(
+        (key for t in telling for key in (t.signature, t.error_key + _place(t))), 1.0
+    )
 
 
 def _weighted(field: Field, weights: Mapping[str, float]) -> tuple[Terms, NDArray[np.float32]]:

@@ -69,16 +69,6 @@ class Indexer:
         with self.store.reading() as connection:
             return sorted(set(connection.scalars(query)))
 
-    def changes(self, repository_id: int, *, after: int, until: int) -> list[int]:
-        """Return the numbers of the threads written or deleted between two revisions."""
-        query = sa.select(threads.c.number).where(
-            threads.c.repository_id == repository_id,
-            threads.c.revision > after,
-            threads.c.revision <= until,
-        )
-        with self.store.reading() as connection:
-            return sorted(connection.scalars(query))
-
     def opening_posts(
         self, repository_id: int, given: Sequence[Thread], boilerplate: frozenset[str]
     ) -> list[Document]:

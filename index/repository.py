@@ -1,6 +1,7 @@
 """One repository's entries in memory, and the search for candidates among them."""
 
 from array import array
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import faiss
@@ -20,6 +21,8 @@ CANDIDATES = 36
 RECENT = 45 * 86_400
 # A young tracker cannot tell which words are rare, so it counts as having this many more issues.
 PRIOR_ISSUES = 20
+# This many reports of one error in one place are a burst.
+BURST = 10
 
 
 class RepositoryIndex:
@@ -36,11 +39,13 @@ class RepositoryIndex:
         self.marked_duplicates = 0
         self._slots: dict[Ref, list[int]] = {}
         self._order = array("q")
+        self._discussed = array("B")
         self._created = array("d")
         self._lengths = array("f")
         self._vectors = faiss.IndexScalarQuantizer(
             len(usual), faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
         )
+        self._reports = Counter[tuple[int, tuple[int, ...]]]()
         self._postings = Postings()
         self._counts = np.zeros(BUCKETS, np.int32)
 
@@ -66,6 +71,7 @@ class RepositoryIndex:
         matrix = vectors.reshape(len(added), -1).astype(np.float32)
         self._vectors.add(matrix)
         self._tally(added, terms, matrix, 1)
+        self._discussed.extend(entry.discussed for entry in added)
         self._order.extend(entry.order for entry in added)
         for slot, ref, entry in zip(slots.tolist(), refs, added, strict=True):
             entry.vector = entry.text_hash = b""
@@ -77,10 +83,19 @@ class RepositoryIndex:
         found: Vector = self._vectors.reconstruct_batch(slots)
         return found
 
-    def rarity(self, terms: Terms) -> NDArray[np.float32]:
-        """Return inverse document frequencies, from near 0 to 1 (at most two documents)."""
-        total = np.float32(len(self) + PRIOR_ISSUES)
-        counts = self._counts[_bucket(terms)].clip(2, len(self) + 2).astype(np.float32)
+    def rarity(self, terms: Terms, query: IndexedDocument | None = None) -> NDArray[np.float32]:
+        """Return inverse document frequencies, from near 0 to 1 (at most two documents).
+
+        A burst of the `query`'s own error counts as one report, or its terms would seem common.
+        """
+        total, counts = np.float32(len(self) + PRIOR_ISSUES), self._counts[_bucket(terms)]
+        if (
+            query
+            and query.error
+            and (repeats := self._reports[query.error, query.frames[:3]]) >= BURST
+        ):
+            counts = np.where(counts >= repeats, counts - repeats + 1, counts)
+        counts = counts.clip(2, len(self) + 2).astype(np.float32)
         rarity: NDArray[np.float32] = np.log(total / counts) / np.log(total / 2)
         return rarity
 
@@ -103,7 +118,11 @@ class RepositoryIndex:
             self._scores(terms[only], weights[only])
             for only in (_searched(terms) & ~signed, signed)
         )
+        # Among hundreds of reports of one error, the answer is in an early or a discussed one.
+        discussed = allowed & np.array(self._discussed, bool) & (by_signature > 0)
         found = [
+            _best(by_signature, discussed, CANDIDATES // 3),
+            _best(1 / (created.clip(min=0) + 1), discussed, CANDIDATES // 6),
             self._nearest(direction, allowed, CANDIDATES),
             self._nearest(direction, recent, CANDIDATES // 2),
             _best(by_words, allowed, CANDIDATES),
@@ -122,6 +141,8 @@ class RepositoryIndex:
         self, entries: list[IndexedDocument], terms: Terms, vectors: Vector, sign: int
     ) -> None:
         np.add.at(self._counts, _bucket(terms), np.int32(sign))
+        for entry in entries:
+            self._reports[entry.error, entry.frames[:3]] += sign
         self.stats.add(vectors, [entry.chinese for entry in entries], sign)
         self.marked_duplicates += sign * sum(entry.marked_duplicate for entry in entries)
 

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from corpus.documents import Document, Ref
 from corpus.store import Store
 from corpus.thread import Thread
+from corpus.trust import stored_trust
 from index.encoder import Encoder
 from index.entry import IndexedDocument, digest
 from index.evidence import evidence, telling_words
@@ -67,6 +68,7 @@ class SearchIndex:
 
     def catch_up(self, repository_id: int, progress: Progress | None = None) -> None:
         """Index and store whatever has changed, without loading the rest."""
+        stored_trust(self.store, repository_id)
         if self.indexer.outgrown(repository_id, len(self.store.numbers(repository_id))):
             self.indexer.relearn(repository_id)
         for _ in self.indexer.entries(repository_id, self.indexer.backlog(repository_id), progress):
@@ -88,7 +90,12 @@ class SearchIndex:
             self._held[repository_id] = fresh
 
     def search(
-        self, repository_id: int, query: Document, *, earlier_only: bool = True, limit: int = 10
+        self,
+        repository_id: int,
+        query: Document,
+        *,
+        earlier_only: bool = True,
+        limit: int | None = 10,
     ) -> list[Match]:
         """Return the documents that resemble this one, best first."""
         if not (found := self.candidates(repository_id, query, earlier_only=earlier_only)):
@@ -148,11 +155,13 @@ class SearchIndex:
         revision = self.store.revision(repository_id)
         if revision == loaded.revision:
             return
-        changed = self.indexer.changes(repository_id, after=loaded.revision, until=revision)
+        changed = self.store.changed_numbers(repository_id, after=loaded.revision, until=revision)
         if self.indexer.outgrown(repository_id, len(loaded.index) + len(changed)):
             self.indexer.relearn(repository_id)
             revision = self.store.revision(repository_id)
-            changed = self.indexer.changes(repository_id, after=loaded.revision, until=revision)
+            changed = self.store.changed_numbers(
+                repository_id, after=loaded.revision, until=revision
+            )
         for page in self.indexer.entries(repository_id, changed, progress):
             loaded.index.put(page)
         loaded.revision, loaded.boilerplate = revision, self.boilerplate(repository_id)

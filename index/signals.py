@@ -30,7 +30,7 @@ def measure(
     others = [index.entries[slot] for slot in slots.tolist()]
     return (
         _meaning(index, query, vector, others, slots)
-        | _wording(_Bag(index, [query]), _Bag(index, others))
+        | _wording(_Bag(index, [query], query), _Bag(index, others, query))
         | _facts(query, others, index.marked_duplicates)
     )
 
@@ -62,9 +62,11 @@ def _meaning(
 class _Bag:
     """The terms of some entries, weighted by rarity and split by field."""
 
-    def __init__(self, index: RepositoryIndex, entries: Sequence[IndexedDocument]) -> None:
+    def __init__(
+        self, index: RepositoryIndex, entries: Sequence[IndexedDocument], query: IndexedDocument
+    ) -> None:
         terms, weights, owners = unpack(entries)
-        values = weights * index.rarity(terms) / WEIGHT_UNIT
+        values = weights * index.rarity(terms, query) / WEIGHT_UNIT
         self.size = len(entries)
         self.fields = [
             (terms[inside] & HASH_MASK, values[inside], owners[inside])

@@ -6,7 +6,7 @@ learns is lost, so GitHub itself must be the record of what was said.
 
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TypeVar
@@ -16,10 +16,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.assistant import Assistant
+from bot.render.links import Links
+from bot.retraction import reread_sources, with_stale_quotes
 from corpus.errors import RetryLater, WenguError
 from corpus.github import RateLimited, Tracker, Unavailable
 from corpus.store import Store
 from corpus.sync import PAGE_SIZE, reconcile, sync, upsert_repository
+from corpus.text.secrets import redact
+from corpus.thread import Thread
 from webhooks.github import ISSUE_EVENTS, Payload, tasks_for
 from webhooks.jobs.payloads import IssueEvent
 
@@ -71,14 +75,21 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
     store = assistant.store
     current = replace(tracker.repository(), installed_at=assistant.clock())
     repository = upsert_repository(store, current)
+    if not store.note(repository.id, "blanked", bool):  # A cache from an earlier version is not.
+        store.save_threads(repository.id, store.threads(repository.id))
+        assistant.index.rebuild(repository.id)
+        store.set_note(repository.id, "blanked", True)
     try:
         complete = sync(store, tracker, budget=SCHEDULED_PAGES).complete
         if complete:
             reconcile(store, tracker, budget=RECONCILE_REQUESTS)
+            reread_sources(store, tracker, repository)
+            _retract(assistant, tracker, range(2**31))
     except RateLimited as limit:
         log.warning("%s", limit)
         complete = False
     assistant.index.catch_up(repository.id)
+    store.empty_log()
     if not complete:
         read = len(store.numbers(repository.id))
         log.warning("%d issues are indexed. The next run goes on; the sweep waits for all.", read)
@@ -92,6 +103,20 @@ def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent) -> None:
     complete = _catch_up(assistant.store, tracker)
     number, comment_id = change.number, change.comment_id
     assistant.attend(tracker, number, change.occasion, comment_id=comment_id, complete=complete)
+    _retract(assistant, tracker, [number])
+
+
+def blanked(thread: Thread) -> Thread:
+    """Blank what is stored, since anyone who opens a pull request can read the cache."""
+    comments = tuple(replace(one, body=redact(one.body)) for one in thread.comments)
+    return replace(thread, title=redact(thread.title), body=redact(thread.body), comments=comments)
+
+
+def _retract(assistant: Assistant, tracker: Tracker, changed: Container[int]) -> None:
+    repository = tracker.repository()
+    links = Links(assistant.server_url, repository.name)
+    for number in with_stale_quotes(assistant.store, repository, links, tracker.login, changed):
+        assistant.attend(tracker, number)
 
 
 def with_retries(work: Callable[[], T]) -> T:

@@ -2,7 +2,7 @@
 
 from bot.advice.judge import Verdict
 from bot.advice.suggestions import Suggestion
-from bot.render.blocks import LONGEST_SOURCE, one_line
+from bot.render.blocks import LONGEST_SOURCE, hides_values, one_line
 from bot.render.wording import say
 from bot.reply import Card, MergedChange, Quote
 from corpus.reading import Answer
@@ -43,6 +43,7 @@ def quote(answer: Answer, number: int, language: Language) -> Quote:
         label=say(language, answer.kind if answer.kind == "cause" or worked else "suggestion"),
         credit=say(language, "confirmed" if worked else f"by-{answer.role}", number=number),
         confirmed=answer.confirmed,
+        caveat=say(language, "values-hidden") if hides_values(answer.text) else "",
     )
 
 

@@ -1,15 +1,20 @@
 """Step one: find the threads that resemble an issue, and read them."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.advice.suggestions import Keep, ReadThread, Suggestion, suggest
 from corpus.derived import readings
 from corpus.documents import Document
+from corpus.reading.people import is_spam
 from corpus.thread import Repository, Thread
+from corpus.trust import stored_trust
 from index.match import Match
 from index.search import SearchIndex
 
 MOST_MATCHES = 10
+# From this many reports of one error on, some of them cannot be shown.
+CROWD = 3
 
 
 class Retrieved(Struct, frozen=True):
@@ -27,16 +32,42 @@ def retrieve(
     index: SearchIndex, repository: Repository, thread: Thread, *, asked: bool, keep: Keep | None
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
-        stored = index.store.threads_numbered(repository.id, numbers).values()
+        found = index.store.threads_numbered(repository.id, numbers).values()
+        stored = [one for one in found if not is_spam(one)]
         older = [t for t in stored if (t.created_at, t.number) < (thread.created_at, thread.number)]
         shown = [t for t in stored if t.number != thread.number] if asked else older
         read = readings(index.store, repository, shown)
         return {one.number: ReadThread(one, read[one.number]) for one in shown}
 
     document = index.query(repository.id, thread)
-    # A filter may drop most of the matches, so it is given more to choose from.
-    limit = MOST_MATCHES * (10 if keep else 1)
-    matches = index.search(repository.id, document, earlier_only=not asked, limit=limit)
+    ranked = index.search(repository.id, document, earlier_only=not asked, limit=None)
+    # A filter may drop most of the matches, so it is given them all to choose from.
+    matches = ranked if keep else ranked[:MOST_MATCHES]
     candidates = suggest(repository, matches, load, keep)[:MOST_MATCHES]
+    if candidates and not _has_fix(candidates[0]):
+        twins = suggest(repository, _twins(candidates[0].match, ranked), load, keep)
+        for fixed in [one for one in twins if _has_fix(one)][:1]:
+            candidates = [fixed, *(one for one in candidates if not one.group & fixed.group)]
+    thread = stored_trust(index.store, repository.id).with_roles(thread)
     boilerplate = index.boilerplate(repository.id)
     return Retrieved(repository, thread, document, boilerplate, matches, candidates)
+
+
+def _twins(best: Match, ranked: list[Match]) -> list[Match]:
+    """Return the matches that share the error and its frames as the best does, at its confidence.
+
+    Unanswered repeats are newer than the thread that solved them, and would otherwise bury it.
+    """
+    same = [
+        m
+        for m in ranked
+        if m.evidence.error == "same" and m.evidence.frames >= best.evidence.frames
+    ]
+    if best.evidence.error != "same" or len(same) < CROWD:
+        return []
+    return [replace(one, confidence=best.confidence, relevance=best.relevance) for one in same]
+
+
+def _has_fix(suggestion: Suggestion) -> bool:
+    _, fix = suggestion.answers
+    return bool(suggestion.change or (fix and (fix.confirmed or fix.role == "maintainer")))

@@ -26,7 +26,7 @@ def follow_up(visit: Visit) -> None:
     """After an event, cancel the countdown or reopen the issue if due. Never warn or close."""
     if not was_warned(visit.thread):
         return
-    settings, now = visit.settings().inactive, visit.poster.clock()
+    settings, now = visit.settings().inactive, visit.tracker.now()
     thread, login = visit.thread, visit.tracker.login
     decision = decide(thread, settings, now, login=login, reading=visit.reading())
     if decision.act in ("cancel", "reopen"):
@@ -74,7 +74,7 @@ def _warn(visit: Visit, decision: Decision) -> Action:
         settings,
         _language(visit),
         visit.links,
-        silent_days=(visit.poster.clock() - decision.silent_since).days,
+        silent_days=(visit.tracker.now() - decision.silent_since).days,
         solved=_solved_alike(visit) if decision.turn != "nobody" else None,
     )
     kind = warning_kind(decision.silent_since, settings.days_before_close)

@@ -37,6 +37,17 @@ def note_kind(warning: Notice) -> str:
     return f"stale:closed:{warning.at:%Y%m%d}"
 
 
+def signs_of_life(thread: Thread) -> list[Comment]:
+    """Return people's comments and all the reporter's, as a real one can seem automatic."""
+    human = {comment.id for comment in human_comments(thread)}
+    return [
+        comment
+        for comment in thread.comments
+        if comment.id in human
+        or (comment.author == thread.author and not comment.body.startswith(MARKER_PREFIX))
+    ]
+
+
 def was_warned(thread: Thread) -> bool:
     """Tell cheaply whether there can be a countdown at all."""
     return any(comment.body.startswith(MARKER) for comment in thread.comments)
@@ -57,7 +68,7 @@ class Countdown(Struct, frozen=True):
         """Return the time of the last activity. GitHub's `updated_at` would count bots too."""
         thread = self.thread
         moments = [thread.edited_at, self.duplicated_at]
-        moments += [comment.created_at for comment in human_comments(thread)]
+        moments += [comment.created_at for comment in signs_of_life(thread)]
         moments += [event.at for event in thread.events if self._is_activity(event)]
         return max([thread.created_at, *(at for at in moments if at and at < (before or _END))])
 

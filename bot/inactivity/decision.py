@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.inactivity.countdown import CROSSING, Countdown, Notice
+from bot.inactivity.countdown import CROSSING, Countdown, Notice, signs_of_life
 from bot.inactivity.exemptions import exemption
 from bot.inactivity.turn import waiting_since, whose_turn
 from bot.settings.schema import Inactive
-from corpus.reading import Reading, Turn, human_comments, read_thread
+from corpus.reading import Reading, Turn, read_thread
 from corpus.thread import Thread
 
 # `label` finishes a warning and `note` a close; `cancel` takes the label off.
@@ -115,7 +115,7 @@ def _once_closed(countdown: Countdown, now: datetime) -> tuple[Act | None, str]:
         return None, "someone else closed it"
     if thread.locked:
         return None, "it is locked"
-    later = [c for c in human_comments(thread) if c.created_at >= closed_at - CROSSING]
+    later = [c for c in signs_of_life(thread) if c.created_at >= closed_at - CROSSING]
     if any(c.created_at < closed_at and c.author != countdown.login for c in later):
         return "reopen", "a reply crossed the close"
     if any(c.author == thread.author for c in later):

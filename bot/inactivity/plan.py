@@ -41,7 +41,7 @@ def stored_plan(
 ) -> Plan:
     """Plan from the stored threads that can matter: the open, the warned and the newest."""
     newest = store.numbers(repository.id)[-NEWEST:]
-    numbers = sorted({*newest, *store.numbers(repository.id, open_or_holding=MARKER)})
+    numbers = sorted({*newest, *store.numbers(repository.id, holding=['"state":"open"', MARKER])})
     threads = list(store.threads(repository.id, numbers))
     read = readings(store, repository, threads)
     return plan(threads, read, repository.name, settings, now, login)

@@ -25,7 +25,7 @@ def run(
     """
     settings = trial or assistant.settings(tracker, repository)
     planned = stored_plan(
-        assistant.store, repository, settings.inactive, assistant.clock(), tracker.login
+        assistant.store, repository, settings.inactive, tracker.now(), tracker.login
     )
     if not settings.inactive.close:
         switch = f"add the line `inactive: {{close: true}}` to {SETTINGS_PATH}"
@@ -80,11 +80,17 @@ def _act(
     visit = assistant.visit(tracker, expected.number)
     if not visit:
         return replace(expected, act=None, turn=None, reason="it was deleted or transferred")
-    thread, settings, now = visit.thread, visit.settings().inactive, assistant.clock()
+    thread, settings, now = visit.thread, visit.settings().inactive, tracker.now()
     at, reading = planned.duplicated.get(thread.number), visit.reading()
     decision = decide(thread, settings, now, login=tracker.login, duplicated_at=at, reading=reading)
     if decision.act in CAPPED and len(spent) >= planned.cap:
         return deferred(decision)
+    if decision.act in CAPPED and visit.is_maintainer(thread.author):
+        # GitHub shows a private member as an outsider, so the thread may now read otherwise.
+        reading = visit.reading()
+        decision = decide(
+            thread, settings, now, login=tracker.login, duplicated_at=at, reading=reading
+        )
     done = carry_out(visit, decision)
     # A concurrent sweep may have acted on this issue, which also counts against the cap.
     if done.act in CAPPED or Countdown(thread, settings, tracker.login).acted_on(now):

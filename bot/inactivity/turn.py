@@ -1,13 +1,16 @@
 """Decide whose turn it is to reply, from the comments and the maintainers' labels."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from bot.inactivity.countdown import signs_of_life
 from bot.inactivity.labels import by_maintainer, labelling, names
 from bot.settings.schema import Inactive
 from corpus.reading import Reading, Turn, human_comments
 from corpus.reading.people import maintainers
 from corpus.thread import Thread
+
+TYPING = timedelta(minutes=5)
 
 _NEEDS_INFO = re.compile(
     r"\bneeds? (?:more )?(?:info|details|repro|mcve)|\bneedinfo|\bmore ?info"
@@ -19,14 +22,20 @@ _NEEDS_INFO = re.compile(
 
 
 def whose_turn(thread: Thread, reading: Reading, settings: Inactive) -> Turn:
-    """A maintainer's needs-info label makes it the reporter's turn until the reporter replies."""
-    comments = human_comments(thread)
-    replies = [comment.created_at for comment in comments if comment.author == thread.author]
+    """A maintainer's needs-info label makes it the reporter's turn, until anyone says more."""
+    comments = signs_of_life(thread)
     for label in needs_info_labels(thread, settings):
         if event := labelling(thread, label):
-            if by_maintainer(event, thread) and all(at < event.at for at in replies):
+            # The request itself may be typed just after the label is put on.
+            later = [one for one in comments if one.created_at >= event.at]
+            request = [
+                one
+                for one in later[:1]
+                if one.author == event.actor and one.created_at < event.at + TYPING
+            ]
+            if by_maintainer(event, thread) and later == request:
                 return "reporter"
-        elif comments and not replies:
+        elif len(comments) == 1 and comments[0].author != thread.author:
             return "reporter"
     return reading.waiting_on
 

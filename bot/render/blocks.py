@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corpus.text.secrets import redact
+from corpus.text.secrets import BLANK, redact
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -88,6 +88,11 @@ def blocks(markdown: str, limit: int = LONGEST_QUOTE) -> list[Block]:
         start = "" if block.code or kept else block.text[: limit // 2]
         return [*kept, Block((Span("text", f"{start}…"),))]
     return kept
+
+
+def hides_values(markdown: str) -> bool:
+    """Tell whether a text is quoted with something blanked, and so may not run as shown."""
+    return any(BLANK in block.text for block in blocks(markdown))
 
 
 def plain(markdown: str, limit: int = LONGEST_QUOTE) -> str:

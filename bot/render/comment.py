@@ -60,8 +60,8 @@ def card_values(card: Card, links: Links, language: Language) -> dict[str, Any]:
         "icon": card.icon,
         "state": card.status,
         "why": escape(card.why),
-        "cause": _quotation(card.cause, number, links),
-        "fix": _quotation(card.fix, number, links),
+        "cause": quotation(card.cause, number, links),
+        "fix": quotation(card.fix, number, links),
         "change": change,
     }
 
@@ -91,9 +91,9 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     }
 
 
-def _quotation(said: Quote | None, number: int, links: Links) -> dict[str, object] | None:
+def quotation(said: Quote | None, number: int, links: Links) -> dict[str, object] | None:
     if not said or not (quoted := quote(said.text, links)):
         return None
     url = links.comment(number, said.comment_id)
-    credited = f"{quoted}\n>\n> — {link(escape(said.credit), url)}"
+    credited = f"{quoted}\n>\n> — {link(escape(said.credit), url)} {said.caveat}".rstrip()
     return {"quote": credited, "label": said.label, "confirmed": said.confirmed, "url": url}

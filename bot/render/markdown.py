@@ -66,11 +66,10 @@ def _span(span: Span, links: Links) -> str:
         return _code(span.text)
     if span.kind == "text":
         return _text(span.text, links)
-    label = _text(span.text)
     url = links.quiet(span.url)
-    if links.leaves_backlink(url):
-        return label if span.text == span.url else f"{label} ({_code(span.url)})"
-    return link(label, url)
+    # The address is always spelled out, as a label could name one place and lead to another.
+    target = _code(span.url) if links.leaves_backlink(url) else link(_code(span.url), url)
+    return target if span.text == span.url else f"{_text(span.text)} ({target})"
 
 
 def _text(text: str, links: Links | None = None) -> str:

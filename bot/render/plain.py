@@ -43,7 +43,10 @@ def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> 
 
 
 def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
-    answers = [(quote.label, plain(quote.text, longest_quote)) for quote in card.quotes]
+    answers = [
+        (quote.label, f"{plain(quote.text, longest_quote)} {quote.caveat}".rstrip())
+        for quote in card.quotes
+    ]
     if change := card.change:
         merged = say(language, "merged", change=change.name, date=change.merged_at.date())
         answers.insert(0, ("", f"{merged} {one_line(change.url, 300)}"))

@@ -18,6 +18,7 @@ from corpus.errors import WenguError
 from corpus.reading import Reading, read_thread
 from corpus.text.prose import Language
 from corpus.thread import Thread
+from corpus.trust import Trust, learn
 from index.search import SearchIndex
 
 MOST_PROBLEMS = 20
@@ -67,7 +68,12 @@ def gather(
     if first is not None and first not in numbered:
         raise WenguError(f"There is no issue {first} to start from.")
     name = links.repository_name
-    read = {thread.number: read_thread(thread, repository_name=name) for thread in ordered}
+    # Twice, so that what a maintainer linked before they showed as one counts too.
+    trust = learn(learn(Trust(), ordered), ordered)
+    read = {
+        t.number: trust.vetted(read_thread(trust.with_roles(t), repository_name=name), name)
+        for t in ordered
+    }
 
     def originals(number: int) -> tuple[int, ...]:
         return read[number].duplicate_of if number in read else ()

@@ -13,8 +13,6 @@ from bot.visit import Visit
 from corpus.github import GitHubError
 from corpus.thread import Comment
 
-MAINTAINERS = ("admin", "maintain", "write", "triage")
-
 
 def answer_similar(visit: Visit, comment: Comment) -> None:
     """Reply to a person's comment if it holds the command. Only this repository is searched."""
@@ -38,7 +36,7 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
     reply = visit.checked(
         lambda: similar(visit.index, arguments, [scope], now=poster.clock(), issue=visit.thread)
     )
-    poster.comment(kind, render_similar(reply, visit.links))
+    poster.comment(kind, render_similar(reply, visit.links), due_since=comment.created_at)
 
 
 def _refusal(visit: Visit, comment: Comment, family: str, rules: Similar) -> str | None:
@@ -50,7 +48,7 @@ def _refusal(visit: Visit, comment: Comment, family: str, rules: Similar) -> str
         return f"another command was answered within {rules.cooldown_seconds} seconds"
     own_issue = rules.who != "maintainers" and comment.author == visit.thread.author
     allowed = rules.who == "anyone" or own_issue
-    if allowed or visit.tracker.permission(comment.author) in MAINTAINERS:
+    if allowed or visit.is_maintainer(comment.author):
         return None
     return f"{comment.author} may not use /similar here"
 

@@ -108,4 +108,5 @@ def _answers(candidate: Candidate) -> Iterator[Answer]:
             author=remark.comment.author,
             role=remark.role,
             confirmed=candidate.confirmed,
+            endorsed=candidate.endorsed,
         )

@@ -13,7 +13,7 @@ from corpus.reading.people import reopened_after
 from corpus.reading.purpose import is_question, is_task
 from corpus.reading.quotes import size
 from corpus.reading.remarks import POINTS, Remark
-from corpus.reading.verdicts import find_verdicts, result_of, tells_own_fix
+from corpus.reading.verdicts import find_verdicts, is_endorsed, result_of, tells_own_fix
 from corpus.thread import Thread
 
 # If the discussion went on this long after a remark, that remark seldom settled it.
@@ -32,6 +32,7 @@ class Candidate(Struct, frozen=True, kw_only=True):
 
     remark: Remark
     confirmed: bool
+    endorsed: bool
     features: dict[str, float]
 
 
@@ -45,7 +46,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
     setting = {
         "base": 1.0,
         "title asks": float(is_question(thread)),
-        "a duplicate": float(bool(thread.duplicate_of or duplicate_claims(remarks))),
+        "a duplicate": float(bool(thread.duplicate_of or duplicate_claims(thread, remarks))),
         "one helper": float(len({r.login for r in remarks if r.role != "reporter"}) == 1),
         "went stale": float(stale),
     }
@@ -79,13 +80,19 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
                 features |= {"reporter ends on the cause": 1.0, "reporter unsure": 0.0}
             earlier += remark.says(*POINTS)
             confirmed = verdict == "confirmed" or (not helping and tells_own_fix(remark))
-            yield Candidate(remark=remark, confirmed=confirmed, features=features)
+            yield Candidate(
+                remark=remark,
+                confirmed=confirmed,
+                endorsed=is_endorsed(remarks, position),
+                features=features,
+            )
         sidetracked = helping and (sidetracked or (remark.login not in seen and remark.in_trouble))
         seen.add(remark.login)
 
 
 def _ruled_out(remark: Remark) -> bool:
-    if not remark.substance or remark.comment.downvotes > remark.comment.upvotes:
+    comment = remark.comment
+    if not remark.substance or comment.hidden or comment.downvotes > comment.upvotes:
         return True
     if tells_own_fix(remark):
         return False

@@ -30,7 +30,7 @@ def closed_outcome(
     if thread.closing_change or any(answer.confirmed for answer in answers):
         return "solved"
     helpers = [remark for remark in remarks if remark.role != "reporter"]
-    ending = _last_ruling(helpers, duplicate_claims(remarks))
+    ending = _last_ruling(helpers, duplicate_claims(thread, remarks))
     if ending == "duplicate" or "duplicate" in commands or _DUPLICATE_LABEL.search(labels):
         return "duplicate"
     if ending == "declined" or _DECLINED_LABEL.search(labels):

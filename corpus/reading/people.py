@@ -9,6 +9,11 @@ from corpus.thread import MARKER_PREFIX, Comment, Thread
 STALE_WARNING = f"{MARKER_PREFIX}stale"
 
 _MAINTAINING = ("OWNER", "MEMBER", "COLLABORATOR")
+# The word must end the label, so that "spam-filter" is a component.
+_SPAM_LABEL = re.compile(
+    r"(?i)(?<![a-z])(?<!anti.)(?:spam|scam|abuse|phishing|malware|malicious)\W*$|垃圾(?!回收)|[广廣]告$"
+)
+_INVALID_LABEL = re.compile(r"(?i)(?<![a-z])invalid\W*$|[无無]效")
 _AUTO_REPLY = re.compile(
     r"""(?:邮箱|假期|休假|系统|这是|此为).{0,16}自动回复(?!功能)
     |^\W*(?:自动回复|auto(?:matic|mated)?[-\ ]?(?:reply|response))\s*[:：\]】]
@@ -47,8 +52,18 @@ def maintainers(thread: Thread) -> set[str]:
     if thread.author_association in _MAINTAINING:
         known.add(thread.author)
     # The reporter's actions prove nothing: they can close it, and forms add labels in their name.
-    acted = {e.actor for e in thread.events if e.kind in ("labeled", "unlabeled", "closed")}
-    return known | (acted - {thread.author})
+    triage = (e for e in thread.events if e.kind in ("labeled", "unlabeled", "closed"))
+    acted = {event.actor for event in triage if not event.automatic}
+    return (known | (acted - {thread.author})) - {"ghost"}
+
+
+def is_spam(thread: Thread) -> bool:
+    return thread.lock_reason == "spam" or any(map(_SPAM_LABEL.search, thread.labels))
+
+
+def is_invalid(thread: Thread) -> bool:
+    """Tell whether maintainers marked a thread so that nothing in it may be quoted."""
+    return is_spam(thread) or any(map(_INVALID_LABEL.search, thread.labels))
 
 
 def role_of(comment: Comment, thread: Thread, maintaining: set[str]) -> Role:

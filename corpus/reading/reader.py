@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from corpus.reading.answers import quote_answers, rank
 from corpus.reading.links import originals, referrals
 from corpus.reading.outcome import closed_outcome
-from corpus.reading.people import closed_by_program
+from corpus.reading.people import closed_by_program, is_invalid
 from corpus.reading.remarks import read_remarks
 from corpus.reading.requests import find_requests
 from corpus.reading.result import Outcome, Reading
@@ -22,7 +22,9 @@ def read_thread(thread: Thread, *, repository_name: str | None = None) -> Readin
     answers = quote_answers(ranking)
     likely = [candidate for _, candidate in ranking]
     turn, awaited = whose_turn(thread, remarks)
-    duplicate_of = _others(thread, [*thread.duplicate_of, *originals(remarks, repository_name)])
+    duplicate_of = _others(
+        thread, [*thread.duplicate_of, *originals(thread, remarks, repository_name)]
+    )
     outcome: Outcome
     if thread.state == "open":
         outcome = "open"
@@ -36,7 +38,7 @@ def read_thread(thread: Thread, *, repository_name: str | None = None) -> Readin
         turn, awaited = "nobody", None
     return Reading(
         outcome=outcome,
-        answers=answers,
+        answers=() if is_invalid(thread) else answers,
         waiting_on=turn,
         duplicate_of=duplicate_of,
         refers_to=_others(thread, referrals(remarks, repository_name)),

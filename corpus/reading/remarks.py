@@ -71,6 +71,9 @@ class Remark(Struct, frozen=True, kw_only=True):
         """Tell whether this closes the thread for silence or for want of information."""
         return self.says("stale") or (self.says("closing") and self.says("request", "unreproduced"))
 
+    def edited_since(self, reply: "Remark") -> bool:
+        return bool(self.comment.edited_at and self.comment.edited_at >= reply.comment.created_at)
+
     def says(self, *cues: Cue) -> bool:
         return any(map(self.cues.__contains__, cues))
 

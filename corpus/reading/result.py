@@ -21,6 +21,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     author: str
     role: Role
     confirmed: bool = False
+    # A maintainer said that it is right.
+    endorsed: bool = False
 
 
 class Reading(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """Find how people responded to each piece of advice: confirmed it, disputed it, and so on."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -7,6 +8,23 @@ from corpus.reading.quotes import size
 from corpus.reading.remarks import POINTS, Remark
 
 Verdict = Literal["confirmed", "disputed", "thanked", "questioned"]
+
+
+_APPROVAL = re.compile(
+    r"\b(?:this|that)(?:'s| is) (?:indeed )?(?:the )?(?:right|correct|recommended|way to)\b"
+    r"|\b(?:is|'s) the (?:right|correct|recommended) (?:fix|way|solution|workaround|approach)"
+    r"|\bi can confirm (?:that )?(?:this|that|it) (?:works|fixes)|^没错|正解|是正确的|就是这[样么]"
+)
+
+
+def is_endorsed(remarks: Sequence[Remark], position: int) -> bool:
+    """Tell whether a maintainer, replying next, said that a remark as it stands is right."""
+    if not (reply := next(iter(remarks[position + 1 :]), None)) or reply.role != "maintainer":
+        return False
+    remark = remarks[position]
+    doubt = reply.asks or reply.says("failed") or remark.edited_since(reply)
+    to_them = not reply.mentions or remark.login in reply.mentions
+    return to_them and not doubt and any(_APPROVAL.search(one.said) for one in reply.sentences)
 
 
 def result_of(remark: Remark) -> Literal["worked", "failed"] | None:
@@ -81,7 +99,9 @@ def _judge(verdicts: dict[int, Verdict], reply: Remark, meant: dict[int, Remark]
         # Advice that the reporter first had to ask about has now been tried too.
         verdicts.update({i: "disputed" for i, was in verdicts.items() if was == "questioned"})
     for position in meant:
-        if position == credited:
+        if result != "failed" and meant[position].edited_since(reply):
+            verdicts.pop(position, None)  # The reply was about words that are no longer there.
+        elif position == credited:
             verdicts[position] = "confirmed"
         elif result == "failed" or _objects(reply) or (own_fix and reply.says("failed", "broken")):
             verdicts[position] = "disputed"

@@ -34,6 +34,16 @@ _WRAPPER = re.compile(
     r"|terminated with the following"
     r"|aborting due to|[Cc]ould not compile|In (?:user|transformed) code:?$|^stack trace$"
 )
+_POINTER = re.compile(
+    r"\b(?:see|check|refer to|look at|scroll)\b[\w' ]{0,40}\b(?:above|earlier|previous|preceding)\b"
+    r"|\b(?:failed|exited|died|crashed|occurred)\W{1,3}"
+    r"(?:please )?(?:see|check) (?:the |\w+ ){0,2}(?:logs?|output)\b"
+    r"|\b(?:due to|because of) (?:the )?(?:\d+ )?(?:previous|earlier|above) (?:errors?|failures?)"
+    r"|(?:详见|参见|请?查看|见)(?:上[方面文述]|以上|前面|日志)",
+    re.IGNORECASE,
+)
+# Unlike a segmentation fault, these have only a few causes.
+_RARE_SIGNAL = re.compile("SIG(?:FPE|ILL|SYS|PIPE)")
 _STOCK = re.compile(
     r"^[\w.$]+:?$|SIG(?:SEGV|ABRT|TERM|KILL|BUS)\b|nil pointer dereference|explicit panic"
     r"|Object reference not set|未将对象引用|on a `?None`? value|overflowed its stack"
@@ -56,6 +66,16 @@ def tidy(error: str) -> str:
     return error
 
 
+def is_stock(error: str) -> bool:
+    """Tell whether an error has the same words whatever its cause, as a null dereference has."""
+    return bool(_STOCK.search(error)) and not _RARE_SIGNAL.fullmatch(error)
+
+
+def points_elsewhere(error: str) -> bool:
+    """Tell whether an error only says where to look for the real one."""
+    return bool(_POINTER.search(error))
+
+
 def is_generic(error: str, *, has_frames: bool) -> bool:
     """Tell whether an error only wraps another, or is a stock phrase with no frames."""
     return is_wrapper(error) or (not has_frames and bool(_STOCK.search(error)))
@@ -63,7 +83,7 @@ def is_generic(error: str, *, has_frames: bool) -> bool:
 
 def is_wrapper(error: str) -> bool:
     """Tell whether an error only reports that something else failed."""
-    return bool(_WRAPPER.search(error))
+    return bool(_WRAPPER.search(error)) or points_elsewhere(error)
 
 
 def _without_question(error: str) -> str:

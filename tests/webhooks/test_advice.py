@@ -47,13 +47,13 @@ def test_complaint_11_an_edit_rewrites_the_comment_in_place(bot, widgets, answer
     assert "/issues/1" not in after.body
 
 
-def test_advice_that_no_longer_holds_is_withdrawn_and_may_return(bot, widgets, answered):
+def test_advice_that_no_longer_holds_is_withdrawn_for_good(bot, widgets, answered):
     widgets.edit(answered, title=IDEA_TITLE, body=IDEA_BODY)
     bot.hear()
     assert (widgets.bot_comments(answered), posted_advice(bot.store, widgets.id)) == ([], [])
     widgets.edit(answered, title=CACHE_TITLE, body=CACHE_BODY)
     bot.hear()
-    assert len(widgets.bot_comments(answered)) == 1
+    assert widgets.bot_comments(answered) == []
 
 
 @pytest.mark.parametrize("first_edit", [FONT_BODY, IDEA_BODY])
@@ -251,7 +251,7 @@ def test_switching_comments_off_leaves_old_ones_alone(bot, widgets, answered):
     widgets.write_settings("comments: false")
     bot.restart()
     before = widgets.bot_comments(answered)
-    widgets.edit(answered, body=FONT_BODY)
+    widgets.edit(answered, body=FONT_BODY + CACHE_BODY)
     number = widgets.open(CACHE_TITLE, CACHE_BODY)
     bot.hear()
     assert (widgets.bot_comments(answered), widgets.bot_comments(number)) == (before, [])

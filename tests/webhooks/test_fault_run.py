@@ -48,7 +48,9 @@ class FaultRun:
         if deed == "bot":
             self.expected[self.repo.open(title, body, author="monitor[bot]")] = set()
         elif deed == "open" or number is None:
-            self.expected[self.repo.open(title, body)] = {"advice"}
+            self.expected[self.repo.open(title, body, author=f"reporter{len(self.expected)}")] = {
+                "advice"
+            }
         elif deed == "edit":
             self.repo.edit(number, title=title, body=body)
         elif deed == "comment":

@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
+from corpus.store import Store
 from corpus.sync import PAGE_SIZE
 from tests.github import graph
 from tests.github.emulator import ACTIONS_TOKEN
@@ -102,6 +103,7 @@ def test_an_edit_withdraws_advice_that_no_longer_holds_even_with_no_cache(runs, 
     github.clock.advance(days=-3)
     number = widgets.open(CACHE_TITLE, CACHE_BODY)
     runs.event()
+    github.clock.advance(days=3)
     widgets.edit(number, title=IDEA_TITLE, body=IDEA_BODY)
     runs.event()
     assert said(widgets, number) == []
@@ -202,3 +204,53 @@ def test_a_wrong_event_is_named(runs, name, body, cause):
 
 def test_outside_actions_it_says_where_it_belongs():
     assert "GITHUB_EVENT_NAME is not set" in CliRunner().invoke(main, "action").output
+
+
+def test_editing_back_and_forth_draws_one_comment_and_a_deleted_one_stays_so(runs, github, widgets):
+    runs.schedule()
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    runs.event()
+    [first] = widgets.bot_comments(number)
+    for title, body in [(IDEA_TITLE, IDEA_BODY), (CACHE_TITLE, CACHE_BODY)] * 2:
+        widgets.edit(number, title=title, body=body)
+        runs.event()
+    assert "prime --all" in said(widgets, number)[0]
+    assert widgets.bot_comments(number)[0].id == first.id
+    widgets.delete_comment(first.id)
+    widgets.edit(number, body=CACHE_BODY + "\nOn Linux.")
+    runs.event()
+    assert said(widgets, number) == []
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_quote_goes_when_its_source_does(runs, widgets, hidden):
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    runs.event()
+    runs.schedule()
+    source = widgets.thread(1).comments[0].id
+    widgets.hide_comment(source, "outdated") if hidden else widgets.delete_comment(source)
+    runs.schedule() if hidden else runs.event()
+    assert "prime --all" not in said(widgets, number)[0]
+
+
+@pytest.mark.parametrize("earlier_cache", [False, True])
+def test_the_cache_holds_no_secret(runs, widgets, tmp_path, monkeypatch, earlier_cache):
+    secret = "Zq8xT4mPv9LkR2wB"
+    widgets.comment(
+        widgets.open(
+            f"token={secret}", f"I log in with password={secret} here.\nKeyError: password={secret}"
+        ),
+        f"password: {secret}",
+    )
+    if earlier_cache:
+        with monkeypatch.context() as patch:
+            patch.setattr("wengu.commands.action.blanked", lambda thread: thread)
+            patch.setattr(
+                "corpus.store.Store.note",
+                lambda self, repository_id, name, kind, real=Store.note: (
+                    name == "blanked" or real(self, repository_id, name, kind)
+                ),
+            )
+            runs.schedule()
+    runs.schedule()
+    assert not [path for path in runs.cache.iterdir() if secret.encode() in path.read_bytes()]

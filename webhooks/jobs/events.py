@@ -8,13 +8,16 @@ from msgspec.structs import replace
 from bot.assistant import ARCHIVED
 from corpus.errors import RetryLater
 from corpus.github import Gone, Tracker
+from corpus.reading.people import is_invalid
 from corpus.store import Store
 from corpus.sync import synced_at, upsert_repository
-from corpus.thread import Repository
+from corpus.thread import Repository, Thread
 from webhooks.jobs import payloads
 from webhooks.jobs.payloads import CATCH_UP, INSTALLATION, IssueEvent, RepositoryRef, ref_of
 from webhooks.queue.context import Context
 
+# The key of the store note that is true once a slice of the first sync has ended, well or not.
+SYNC_TRIED = "sync-tried"
 JUST_BEFORE = 10
 SHORTEST_WAIT = timedelta(seconds=0.25)
 LONGEST_WAIT = timedelta(minutes=1)
@@ -30,16 +33,23 @@ def issue_changed(context: Context, change: IssueEvent) -> None:
         log.warning("Not serving %s: see WENGU_ALLOWED_OWNERS.", seen.name)
         return
     _note_archived(store, seen)
-    if not synced_at(store, seen.id):
+    complete = synced_at(store, seen.id) is not None
+    if not complete:
         now = _start_sync(context, seen.id)
-        wait = min(max((now - seen.at) / 4, SHORTEST_WAIT), LONGEST_WAIT)
-        raise RetryLater(now + wait, "waiting for the repository's first sync")
+        # The first slice has the newest issues, and for a small tracker all of them.
+        if not store.note(seen.id, SYNC_TRIED, bool):
+            wait = min(max((now - seen.at) / 4, SHORTEST_WAIT), LONGEST_WAIT)
+            raise RetryLater(now + wait, "waiting for the repository's first sync to start")
     if change.opened_at:
         _read_those_before(store, tracker, change)
     # `follow` sets `installed_at` to the time of the repository's first delivery.
     stored = store.repository(seen.id) if change.opened_at else None
     occasion = "first-heard" if stored and stored.installed_at == seen.at else change.occasion
-    context.assistant.attend(tracker, change.number, occasion, comment_id=change.comment_id)
+    number, comment_id = change.number, change.comment_id
+    before = store.thread(seen.id, number)
+    context.assistant.attend(tracker, number, occasion, comment_id=comment_id, complete=complete)
+    if before and _has_lost_text(before, store.thread(seen.id, number)):
+        _start_sync(context, seen.id)  # The catch-up finds the comments that quote it.
 
 
 def repository_changed(context: Context, seen: RepositoryRef) -> None:
@@ -82,6 +92,14 @@ def _read_those_before(store: Store, tracker: Tracker, change: IssueEvent) -> No
         read_at = datetime.now(UTC)
         threads = map(tracker.thread, set(unknown).difference(tracker.absent(unknown)))
         store.save_threads(change.repository.id, filter(None, threads), read_at=read_at)
+
+
+def _has_lost_text(before: Thread, after: Thread | None) -> bool:
+    left = {(one.id, one.body, one.hidden) for one in after.comments} if after else set()
+    lost = any(
+        (one.id, one.body, one.hidden) not in left for one in before.comments if not one.automatic
+    )
+    return lost or bool(after and is_invalid(after) and not is_invalid(before))
 
 
 def _agrees(stored: Repository | None, seen: RepositoryRef) -> bool:

@@ -10,13 +10,15 @@ from bot.action_log import ADVICE, Action, history
 from bot.advice.threshold import adapt_threshold
 from bot.first_reply import CATCH_UP_WINDOW, is_new, is_settled, version_of
 from bot.posting import own_comments
+from bot.render.links import Links
+from bot.retraction import reread_sources, with_stale_quotes
 from corpus.errors import RetryLater
 from corpus.github import Gone
 from corpus.store import pages
 from corpus.sync import reconcile, sync
 from corpus.thread import Repository, Thread
 from webhooks.jobs import payloads
-from webhooks.jobs.events import follow
+from webhooks.jobs.events import SYNC_TRIED, follow
 from webhooks.jobs.payloads import CATCH_UP, DISCOVER, VOTES, IssueEvent, issue_task, ref_of
 from webhooks.queue.context import Context
 from webhooks.queue.table import Task
@@ -34,19 +36,25 @@ def catch_up(context: Context, repository_id: int) -> None:
     store, now = context.store, datetime.now(UTC)
     if not (tracker := context.tracker(repository_id)):
         return
-    synced = sync(store, tracker, budget=REQUESTS_A_SLICE)
+    try:
+        synced = sync(store, tracker, budget=REQUESTS_A_SLICE)
+    finally:
+        if not store.note(repository_id, SYNC_TRIED, bool):
+            store.set_note(repository_id, SYNC_TRIED, True)
     context.index.catch_up(repository_id)
     if not synced.complete:
         raise RetryLater(datetime.now(UTC), "more issues to read")
     repository, revision = synced.repository, store.revision(repository_id)
     looked_at = store.note(repository_id, "caught-up", int) or 0
-    changed = context.index.indexer.changes(repository_id, after=looked_at, until=revision)
+    changed = context.store.changed_numbers(repository_id, after=looked_at, until=revision)
     advised = {one.number: one for one in history(store, repository_id, kind=ADVICE)}
     for numbers in pages(changed):
         missed: list[Task] = []
         for thread in store.threads_numbered(repository_id, numbers).values():
             missed += _missed(context, repository, thread, advised.get(thread.number), now)
         context.queue.add(missed, now)
+    if changed:
+        _queue_retractions(context, repository, changed)
     store.set_note(repository_id, "caught-up", revision)
     adapt_threshold(store, repository)
 
@@ -98,6 +106,24 @@ def poll_votes(context: Context, repository_id: int) -> None:
         if now - action.at < VOTES_ARE_READ_FOR
     ]
     context.queue.add([replace(task, kind=VOTES) for task in looks], now, every=timedelta())
+
+
+def check_quotes(context: Context, repository_id: int) -> None:
+    """Read some quoted threads again, as GitHub sends no event when a comment is hidden."""
+    if (tracker := context.tracker(repository_id)) and (
+        stored := context.store.repository(repository_id)
+    ):
+        _queue_retractions(context, stored, reread_sources(context.store, tracker, stored))
+
+
+def _queue_retractions(context: Context, repository: Repository, changed: list[int]) -> None:
+    store, now = context.store, datetime.now(UTC)
+    links = Links(context.github.server_url, repository.name)
+    stale = with_stale_quotes(store, repository, links, context.github.login, set(changed))
+    events = (IssueEvent(repository=ref_of(repository, now), number=number) for number in stale)
+    context.queue.add(
+        [issue_task(one, f"retract {store.revision(repository.id)}") for one in events], now
+    )
 
 
 def _missed(

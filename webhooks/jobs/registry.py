@@ -20,5 +20,6 @@ KINDS = [
     JobKind("reconcile", periodic.drop_deleted_issues, slow=True, every=DAY),
     JobKind("check-installation", periodic.check_installation, slow=True, every=DAY / 4),
     JobKind("poll-votes", periodic.poll_votes, slow=True, every=DAY),
+    JobKind("check-quotes", periodic.check_quotes, slow=True, every=DAY),
     JobKind("sweep", sweep.daily_sweep, slow=True, every=DAY),
 ]

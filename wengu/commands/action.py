@@ -8,7 +8,14 @@ from bot.assistant import Assistant
 from bot.inactivity import sweep
 from corpus.github import GitHub
 from webhooks.config import read_config
-from webhooks.github_action import SCHEDULED_EVENTS, answer, read_run, scheduled_sync, with_retries
+from webhooks.github_action import (
+    SCHEDULED_EVENTS,
+    answer,
+    blanked,
+    read_run,
+    scheduled_sync,
+    with_retries,
+)
 from webhooks.logs import start_logging
 from wengu.commands.sweep import show
 from wengu.wiring import open_index, open_store
@@ -20,6 +27,7 @@ def command() -> None:
     start_logging(os.environ)
     run, config = read_run(os.environ), read_config(os.environ)
     github, index = GitHub.from_environment(), open_index(open_store())
+    index.store.prepare = blanked
     assistant = Assistant(
         index, github.server_url, dry_run=config.dry_run, durable=False, settle=config.lease
     )

@@ -39,7 +39,7 @@ def test_complaint_19_the_bots_own_update_counted_as_activity(bot, widgets):
     assert bot.sweep(after=30) == {number: "warn"}
     bot.wait(hours=1)
     widgets.comment(
-        number, "这是来自QQ邮箱的假期自动回复邮件。您好，我最近正在休假中。", author="ann"
+        number, "这是来自QQ邮箱的假期自动回复邮件。您好，我最近正在休假中。", author="subscriber"
     )
     bot.attend(number)
     assert bot.sweep(after=6) == {}

@@ -187,3 +187,18 @@ def test_whatever_the_history_a_close_follows_an_undisturbed_warning(steps):
         fields = {"comments": comments, "events": tuple(events), "labels": labels}
         if act("close-everything: true", on=on + 1, **fields) == "close":
             assert warned_on is not None and on + 1 - warned_on >= 7
+
+
+@pytest.mark.parametrize(
+    ("author", "text"),
+    [
+        ("maintainer", "No need to answer, I reproduced it. It is our bug and I will fix it."),
+        ("kay", "Same here. My log is attached."),
+    ],
+)
+@pytest.mark.parametrize("dated", [False, True])
+def test_a_needs_info_label_yields_to_what_is_said_after_it(author, text, dated):
+    events = (Event(kind="labeled", at=day(1.2), actor="maintainer", label="needs-info"),) * dated
+    comments = [reply("Could you attach a log?", on=1.1), reply(text, on=2, author=author)]
+    thread = issue(1, "Freeze", comments=comments, labels=("needs-info",), events=events)
+    assert decide(thread, Inactive(), day(400)).turn == "maintainers"

@@ -47,7 +47,7 @@ def test_a_quotation_keeps_its_steps_links_and_code():
     assert quote(text, PUBLIC).split("\n>\n") == [
         "> Do this",
         r"> 1. Edit `a.cfg`, then \_\_init\_\_.py",
-        "> 2. See [the guide](https://a.test/g)",
+        "> 2. See the guide ([`https://a.test/g`](https://a.test/g))",
         "> ```\n> make  -j4 # @all\n> ```",
     ]
 
