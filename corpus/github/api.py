@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
+from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ import msgspec
 
 from corpus.github.errors import GitHubError, Gone, Overloaded, Refused, Unavailable, Unclear
 from corpus.github.limits import Limits, is_limit
+from corpus.github.pace import Pace
 
 if TYPE_CHECKING:
     from corpus.github.connection import Connection
@@ -37,10 +39,11 @@ class Api:
         renew: Callable[[], None] | None = None,
     ) -> None:
         self.url = url
-        # GraphQL fields that this server, an older Enterprise Server, turned out not to have.
+        # GraphQL fields and arguments that this server turned out not to have.
         self.missing_fields: frozenset[str] = frozenset()
         self._token, self._renew, self._variables = token, renew, variables
-        self._limits = Limits(count_content=is_hosted(url))
+        self._limits = Limits(hosted=is_hosted(url))
+        self._pace = Pace(hosted=is_hosted(url))
         self._local = threading.local()
 
     def rest(self, verb: str, path: str, body: object = None) -> Response:
@@ -57,10 +60,21 @@ class Api:
             links = parse_header_links(headers.get("link", ""))
             following = next((link["url"] for link in links if link.get("rel") == "next"), None)
 
-    def graphql(self, query: str, variables: Mapping[str, object]) -> Response:
+    def graphql(
+        self, query: str, variables: Mapping[str, object], *, bulk: bool = False
+    ) -> Response:
         """Run a query. Errors that concern only some of its fields are left to the caller."""
         body = {"query": query, "variables": variables}
-        response = self._request("POST", self._connection().graphql_url, body, resource="graphql")
+        url = self._connection().graphql_url
+        if bulk:
+            self._pace.before_bulk_read()
+        started = monotonic()
+        try:
+            response = self._request("POST", url, body, resource="graphql")
+        finally:
+            self._pace.count_query(started)
+        if not isinstance(response.data, dict):
+            raise Overloaded("GitHub answered a query with nothing; try again later.")
         for error in response.data.get("errors") or ():
             # GitHub reports a secondary rate limit only in the error's message.
             said = f"{error.get('type')} {error.get('message')}".lower().replace("_", " ")
@@ -82,11 +96,12 @@ class Api:
 
         writes = verb != "GET" and resource == "core" and not path.endswith("/access_tokens")
         self._limits.admit(resource, creates=writes and verb == "POST", now=datetime.now(UTC))
+        if writes:
+            self._pace.before_write()
         try:
             status, headers, text = self._connection().send(verb, path, body)
         except requests.RequestException as error:
-            slow = isinstance(error, requests.ReadTimeout)
-            kind = Unclear if writes else Overloaded if slow else Unavailable
+            kind = Unclear if writes else Overloaded if _broke_off(error) else Unavailable
             raise kind(
                 f"GitHub did not answer at {self.url} ({type(error).__name__}); "
                 "check the network and GITHUB_API_URL."
@@ -101,7 +116,7 @@ class Api:
         try:
             return Response(msgspec.json.decode(text) if text else {}, headers)
         except msgspec.DecodeError as error:
-            kind = Unclear if writes else Unavailable
+            kind = Unclear if writes else Overloaded if resource == "graphql" else Unavailable
             raise kind(f"{self.url} did not answer in JSON; check GITHUB_API_URL.") from error
 
     def _refusal(self, status: int, request: str, text: str) -> GitHubError:
@@ -126,6 +141,13 @@ class Api:
 
 class _Problem(msgspec.Struct):
     message: str
+
+
+def _broke_off(error: Exception) -> bool:
+    """Tell an answer that was late or cut short, as heavy ones are, from an unreachable server."""
+    from urllib3.exceptions import DecodeError, ProtocolError, ReadTimeoutError
+
+    return any(isinstance(it, DecodeError | ProtocolError | ReadTimeoutError) for it in error.args)
 
 
 def is_hosted(api_url: str) -> bool:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -26,6 +27,11 @@ class Installation(Struct, frozen=True, kw_only=True):
     owner: str
     permissions: dict[str, str] = {}
     suspended_at: datetime | None = None
+
+
+class Delivery(Struct, frozen=True):
+    event: str
+    status_code: int
 
 
 class App:
@@ -66,10 +72,10 @@ class App:
         listed = self.api(installation_id).listing("/installation/repositories", "repositories")
         return [describe(item, installation_id) for item in listed]
 
-    def last_delivery_status(self) -> int | None:
-        """Return how the latest webhook was answered, if GitHub still remembers one."""
-        deliveries = self._api.listing("/app/hook/deliveries")
-        return next((item["status_code"] for item in deliveries), None)
+    def deliveries(self) -> list[Delivery]:
+        """Return the latest webhooks that GitHub still remembers, newest first."""
+        latest = islice(self._api.listing("/app/hook/deliveries"), 100)
+        return [msgspec.convert(item, Delivery) for item in latest]
 
     def api(self, installation_id: int) -> Api:
         """Return an installation's credential, which has rate limits of its own."""

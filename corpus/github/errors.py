@@ -25,6 +25,10 @@ class Overloaded(Unavailable):
     """GitHub gave up on a read, or took too long. Asking for less may work."""
 
 
+class BadCursor(Unavailable):
+    """GitHub no longer knows a place in a list. Start the list again."""
+
+
 class Unclear(Unavailable):
     """A write failed and may have happened all the same. Look before trying it again."""
 
@@ -35,6 +39,17 @@ class Refused(GitHubError):
     def __init__(self, message: str, status: int = 403) -> None:
         super().__init__(message)
         self.status = status
+
+
+class Unreadable(Refused):
+    """GitHub withholds part of one issue. The rest would mislead, so it is not returned."""
+
+
+class IssuesOff(Refused):
+    """The repository has no tracker, as forks have none at first."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} has its issues switched off; switch them on.", 410)
 
 
 class Gone(Refused):

@@ -13,15 +13,20 @@ MINUTE = timedelta(minutes=1)
 CONTENT_LIMITS = ((80, MINUTE), (500, 60 * MINUTE))
 # The share of the hourly limit that bulk reads leave for answering new issues.
 RESERVE = 0.2
+# A secondary limit that comes back within this span of its end is waited out twice as long.
+RELAPSE = 5 * MINUTE
+LONGEST_BACK_OFF = 30 * MINUTE
 
 
 class Limits:
     """What one credential may still send. The hourly limits of REST and GraphQL are separate."""
 
-    def __init__(self, *, count_content: bool) -> None:
+    def __init__(self, *, hosted: bool) -> None:
+        self._hosted = hosted
+        self._back_off = timedelta()
         self._lock = threading.Lock()
         self._until: dict[str, datetime] = {}
-        self._created: deque[datetime] = deque(maxlen=500 if count_content else 0)
+        self._created: deque[datetime] = deque(maxlen=500 if hosted else 0)
 
     def admit(self, resource: str, *, creates: bool, now: datetime) -> None:
         """Raise RateLimited if the request must wait: pressing on can get an App banned."""
@@ -44,12 +49,28 @@ class Limits:
         else:
             resource, wait = "secondary", MINUTE
         with self._lock:
+            if resource == "secondary" and self._hosted:
+                wait = self._backed_off(wait, now)
             self._until[resource] = now + wait
         return RateLimited(now + wait)
+
+    def _backed_off(self, asked: timedelta, now: datetime) -> timedelta:
+        ended = self._until.get("secondary")
+        if ended and now < ended:
+            # The request was already on its way when the limit was first reported.
+            return max(asked, ended - now)
+        doubled = 2 * self._back_off if ended and now - ended < RELAPSE else timedelta()
+        self._back_off = max(asked, min(doubled, LONGEST_BACK_OFF))
+        return self._back_off
 
 
 def is_spent(headers: Mapping[str, str]) -> bool:
     return headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers
+
+
+def remaining(headers: Mapping[str, str]) -> int | None:
+    left = headers.get("x-ratelimit-remaining", "")
+    return int(left) if left.isdecimal() else None
 
 
 def low_until(headers: Mapping[str, str], now: datetime) -> datetime | None:

@@ -9,6 +9,8 @@ Node = dict[str, Any]
 
 # Stands for a linked pull request that is in another repository or cannot be read.
 UNKNOWN_PULL_REQUEST = 0
+# Stands for an issue type that the credentials may not read.
+UNKNOWN_TYPE = "(unreadable)"
 
 _KINDS: dict[str, Literal["labeled", "unlabeled", "closed", "reopened", "transferred"]] = {
     "LabeledEvent": "labeled",
@@ -38,7 +40,7 @@ def to_thread(issue: Node) -> Thread:
         state_reason=issue["stateReason"] and issue["stateReason"].lower(),
         labels=tuple(label["name"] for label in _items(issue["labels"])),
         duplicate_of=_originals(issue, timeline),
-        comments=tuple(map(_comment, _items(issue["comments"]))),
+        comments=to_comments(issue["comments"]),
         closing_change=_closing_change(issue, timeline) if closed else None,
         open_pull_requests=_open_pull_requests(issue),
         upvotes=_votes(issue, "THUMBS_UP"),
@@ -50,6 +52,10 @@ def to_thread(issue: Node) -> Thread:
         pinned=bool(issue["isPinned"]),
         events=tuple(filter(None, (_event(item, issue) for item in timeline))),
     )
+
+
+def to_comments(connection: Node) -> tuple[Comment, ...]:
+    return tuple(map(_comment, _items(connection)))
 
 
 def _comment(node: Node) -> Comment:

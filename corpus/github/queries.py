@@ -42,25 +42,29 @@ LONG_LISTS = {
 }
 # Fields that an older Enterprise Server lacks, and that a thread can do without.
 NEWER_FIELDS = {"issueType": "{ name }", "duplicateOf": f"{{ number {_HOME} }}"}
+# Enterprise Server 3.17 reports a close as duplicate only if given this argument. Older servers
+# lack it, and github.com is to drop it.
+DUPLICATE_ARGUMENT = "enableDuplicate"
+OPTIONAL = frozenset((*NEWER_FIELDS, DUPLICATE_ARGUMENT))
+LIST_SIZE = 100
 
 
-def one_issue(missing_fields: frozenset[str]) -> str:
-    return _query("$number: Int!", f"issue(number: $number) {{ {_issue(100, missing_fields)} }}")
+def one_issue(missing_fields: frozenset[str], *, latest_comments: bool = False) -> str:
+    fields = _issue(LIST_SIZE, missing_fields, latest_comments=latest_comments)
+    return _query("$number: Int!", f"issue(number: $number) {{ {fields} }}")
 
 
-def updated_issues(missing_fields: frozenset[str]) -> str:
+def whole_issues(missing_fields: frozenset[str]) -> str:
     # GitHub charges for the comments asked for, not those returned, and few threads have thirty.
-    return _query(
-        "$size: Int!, $since: DateTime, $after: String",
-        f"""issues(
-          first: $size, after: $after, filterBy: {{ since: $since }},
-          orderBy: {{ field: UPDATED_AT, direction: ASC }}
-        ) {{ totalCount {_MORE} nodes {{ {_issue(30, missing_fields)} }} }}""",
-    )
+    return _issues(_issue(30, missing_fields))
+
+
+def issue_numbers(_missing_fields: frozenset[str]) -> str:
+    return _issues("number updatedAt")
 
 
 def rest_of(name: str) -> str:
-    listed = _long_list(name, "first: 100, after: $after")
+    listed = _long_list(name, f"first: {LIST_SIZE}, after: $after")
     return _query("$number: Int!, $after: String", f"issue(number: $number) {{ {listed} }}")
 
 
@@ -76,16 +80,30 @@ def _query(variables: str, fields: str) -> str:
     }}"""
 
 
-def _issue(list_size: int, missing_fields: frozenset[str]) -> str:
-    lists = (_long_list(name, f"first: {list_size}") for name in LONG_LISTS)
+def _issues(fields: str) -> str:
+    # Unlike the order of update, that of creation does not shift while it is paged through.
+    return _query(
+        "$size: Int!, $since: DateTime, $after: String",
+        f"""issues(
+          first: $size, after: $after, filterBy: {{ since: $since }},
+          orderBy: {{ field: CREATED_AT, direction: DESC }}
+        ) {{ totalCount {_MORE} nodes {{ {fields} }} }}""",
+    )
+
+
+def _issue(list_size: int, missing_fields: frozenset[str], *, latest_comments: bool = False) -> str:
+    lists = {name: _long_list(name, f"first: {list_size}") for name in LONG_LISTS}
+    if latest_comments:
+        lists["comments"] = f"comments(last: {list_size}) {{ totalCount nodes {{ {_COMMENT} }} }}"
+    duplicates = "" if DUPLICATE_ARGUMENT in missing_fields else f"({DUPLICATE_ARGUMENT}: true)"
     newer = (f"{name} {of}" for name, of in NEWER_FIELDS.items() if name not in missing_fields)
     return f"""
       number title body author {_WHO} authorAssociation {_HOME}
-      createdAt updatedAt lastEditedAt closedAt state stateReason locked isPinned {_VOTES}
-      activeLockReason milestone {{ title }}
+      createdAt updatedAt lastEditedAt closedAt state stateReason{duplicates}
+      locked isPinned {_VOTES} activeLockReason milestone {{ title }}
       labels(first: 100) {{ nodes {{ name }} }}
       assignees(first: 10) {{ nodes {{ login }} }}
-      {" ".join(lists)} {" ".join(newer)}
+      {" ".join(lists.values())} {" ".join(newer)}
     """
 
 

@@ -7,18 +7,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from corpus.github import query_errors
 from corpus.github.api import Api
-from corpus.github.errors import Gone, Moved, Overloaded, Refused
-from corpus.github.limits import low_until, server_time
+from corpus.github.errors import Gone, IssuesOff, Moved, Overloaded, Refused, Unreadable
+from corpus.github.limits import low_until, remaining, server_time
 from corpus.github.nodes import Node
-from corpus.github.queries import NEWER_FIELDS
 from corpus.thread import Repository
 
 # How long to use a repository's name before checking again that it has the same id.
 TRUST_SECONDS = 60
-_PULL_REQUEST_LINKS = ("closer", "closedByPullRequestsReferences")
-# Fields that can lead to what the credentials may not read, such as a private pull request.
-LINKS = frozenset((*_PULL_REQUEST_LINKS, "canonical", "duplicate", "duplicateOf", "issueType"))
 
 
 class Remote:
@@ -28,7 +25,10 @@ class Remote:
         self.requests = 0
         self.server_time = datetime.now(UTC)
         self.low_until: datetime | None = None
+        self.points_left: int | None = None
+        self.bulk = False
         self._api, self._known = api, known
+        self._has_issues = True
         self._trusted_until = 0.0
 
     @property
@@ -40,6 +40,10 @@ class Remote:
         if afresh or time.monotonic() >= self._trusted_until:
             self._look_up()
         return self._known
+
+    def has_issues(self) -> bool:
+        self.repository()
+        return self._has_issues
 
     def rest(self, verb: str, path: str, body: object = None) -> Any:
         """Send a request for a path under the repository's own."""
@@ -57,40 +61,53 @@ class Remote:
                 ) from moved
             return self._send(verb, f"/repos/{self._known.name}{path}", body)
 
-    def graphql(self, query: Callable[[frozenset[str]], str], **variables: object) -> Node:
-        """Run `query(missing_fields)` and return the `repository` object of the response."""
-        found = self._query(query, variables)
+    def graphql(
+        self, query: Callable[[frozenset[str]], str], *, gaps: bool = False, **variables: object
+    ) -> Node:
+        """Run `query(missing_fields)` and return the `repository` object of the response.
+
+        With `gaps`, an issue that is withheld is null instead of raising Unreadable.
+        """
+        # GitHub would charge for the query, so once issues are known to be off, ask REST first.
+        if not self._has_issues and not self.has_issues():
+            raise IssuesOff(self._known.name)
+        found = self._query(query, variables, gaps)
         if not found or not self._is_ours(found["databaseId"]):
             self._look_up()
-            found = self._query(query, variables)
+            found = self._query(query, variables, gaps)
         if not found or not self._is_ours(found["databaseId"]):
             raise self._unknown()
         self._learn(found["databaseId"], found["nameWithOwner"], private=found["isPrivate"])
-        if not found["hasIssuesEnabled"]:
-            raise Refused(f"{self._known.name} has its issues switched off; switch them on.", 410)
+        self._has_issues = found["hasIssuesEnabled"]
+        if not self._has_issues:
+            raise IssuesOff(self._known.name)
         return found
 
     def _query(
-        self, query: Callable[[frozenset[str]], str], variables: Mapping[str, object]
+        self, query: Callable[[frozenset[str]], str], variables: Mapping[str, object], gaps: bool
     ) -> Node | None:
         owner, name = self._known.name.split("/")
         missing = self._api.missing_fields
         self.requests += 1
         try:
-            answer = self._api.graphql(query(missing), {"owner": owner, "name": name, **variables})
+            given = {"owner": owner, "name": name, **variables}
+            answer = self._api.graphql(query(missing), given, bulk=self.bulk)
         except Moved as moved:
             raise Refused(str(moved), moved.status) from moved
         self.server_time = server_time(answer.headers, datetime.now(UTC))
         self.low_until = low_until(answer.headers, datetime.now(UTC))
-        errors = answer.data.get("errors") or ()
-        undefined = {error.get("extensions", {}).get("fieldName") for error in errors}
-        if lacking := (undefined & NEWER_FIELDS.keys()) - missing:
+        self.points_left = remaining(answer.headers)
+        errors = answer.data.get("errors") or []
+        if lacking := query_errors.undefined(errors) - missing:
             self._api.missing_fields = missing | lacking
-            return self._query(query, variables)
+            return self._query(query, variables, gaps)
         for error in errors:
-            _raise_unless_partial(error, self._known.name)
+            failure = query_errors.failure(error, self._known.name)
+            if failure and not (gaps and isinstance(failure, Unreadable)):
+                raise failure
         if not answer.data.get("data"):
             raise Overloaded("GitHub answered a query with nothing; try again later.")
+        query_errors.mark_withheld_types(answer.data["data"], errors)
         found: Node | None = answer.data["data"]["repository"]
         return found
 
@@ -107,6 +124,7 @@ class Remote:
             raise self._unknown()
         current = describe(found)
         self._learn(current.id, current.name, private=current.private)
+        self._has_issues = found.get("has_issues", True)
 
     def _find(self, path: str) -> Any:
         try:
@@ -138,16 +156,3 @@ def describe(item: Mapping[str, Any], installation_id: int | None = None) -> Rep
     """Read a repository as REST gives it."""
     name, private = item["full_name"], item["private"]
     return Repository(id=item["id"], name=name, private=private, installation_id=installation_id)
-
-
-def _raise_unless_partial(error: Node, repository_name: str) -> None:
-    """Raise for a GraphQL error, except a missing repository or issue or an unreadable link."""
-    kind, path = error.get("type"), error.get("path") or ()
-    if kind == "NOT_FOUND" and 0 < len(path) <= 2:
-        return
-    if kind in ("NOT_FOUND", "FORBIDDEN") and LINKS.intersection(path):
-        return
-    reason = " ".join(error.get("message", "").split()).rstrip(".")
-    if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
-        raise Refused(f"The issues of {repository_name} cannot be read ({reason}); allow Issues.")
-    raise Overloaded(f"GitHub could not finish a query ({reason}); try again later.")

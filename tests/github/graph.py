@@ -4,6 +4,7 @@ import json
 from base64 import b64decode, b64encode
 from bisect import bisect_right
 from datetime import datetime
+from functools import partial
 
 import graphql
 
@@ -30,15 +31,17 @@ class TypedError(Exception):
         self.kind = kind
 
 
+FORBIDDEN = TypedError("FORBIDDEN", "Resource not accessible by integration")
+# As a field's value, this fails every query that asks for the field, without saying where.
+BROKEN = TypedError(None, "Something went wrong while executing your query.")
+
+
 def answer(hub, request, login):
     text = request.body["query"]
     document, problems = checked_query(text)
     hub.violations += [f"GraphQL: {problem}" for problem in problems]
-    errors = [{"message": problem} for problem in problems] + [
-        {"message": f"Field '{name}' doesn't exist", "extensions": {"fieldName": name}}
-        for name in hub.missing_fields
-        if name in text
-    ]
+    errors = [{"message": problem} for problem in problems]
+    errors += [_undefined(name) for name in hub.missing_fields if name in text]
     if errors:
         return Reply(200, {"errors": errors})
 
@@ -50,21 +53,47 @@ def answer(hub, request, login):
     result = graphql.execute_sync(
         schema(), document, root, variable_values=request.body.get("variables")
     )
+    headers = _charge(hub, request)
     for error in result.errors or ():
+        if error.original_error is BROKEN:
+            return Reply(200, {"data": None, "errors": [{"message": error.message}]}, headers)
         kind = getattr(error.original_error, "kind", None)
         hub.violations += [] if kind else [f"GraphQL: {error.message}"]
         errors.append({"type": kind, "path": error.path, "message": error.message})
-    return Reply(200, {"data": result.data} | ({"errors": errors} if errors else {}))
+    return Reply(200, {"data": result.data} | ({"errors": errors} if errors else {}), headers)
+
+
+def _undefined(name):
+    where = {"argumentName" if name == "enableDuplicate" else "fieldName": name}
+    return {"message": f"'{name}' doesn't exist", "extensions": where}
+
+
+def _charge(hub, request):
+    """Take a query's points, if they are counted. A whole issue on a page costs 0.36."""
+    if hub.points is None:
+        return {}
+    size = request.body["variables"].get("size", 0) if "comments" in request.body["query"] else 0
+    hub.points -= max(round(0.36 * size), 1)
+    reset = int(hub.clock.now().timestamp()) + 3600
+    return {
+        "X-RateLimit-Limit": 1000,
+        "X-RateLimit-Remaining": hub.points,
+        "X-RateLimit-Reset": reset,
+    }
 
 
 def connection(items, render=lambda item: item, keys=None):
     """Page through items. As on GitHub, a cursor is the sort key of the last item given."""
 
-    def resolve(_info, first=None, after=None, **_):
-        assert 1 <= first <= 100, "A connection gives 1 to 100 items."
+    def resolve(_info, first=None, after=None, last=None, **_):
+        assert 1 <= (first or last) <= 100, "A connection gives 1 to 100 items."
         order = keys or [(place,) for place in range(len(items))]
-        start = bisect_right(order, tuple(json.loads(b64decode(after)))) if after else 0
-        end = min(start + first, len(items))
+        try:
+            start = bisect_right(order, tuple(json.loads(b64decode(after)))) if after else 0
+        except ValueError:
+            return TypedError("INVALID_CURSOR_ARGUMENTS", f"`{after}` is not a valid cursor.")
+        start = max(len(items) - last, start) if last else start
+        end = min(start + (first or last), len(items))
         cursor = b64encode(json.dumps(order[end - 1]).encode()).decode() if end > start else None
         return {
             "totalCount": len(items),
@@ -81,10 +110,11 @@ def _repository(repo):
         return _issue(repo, number) if known else TypedError("NOT_FOUND", "No such issue.")
 
     def issues(info, **arguments):
-        assert arguments["orderBy"] == {"field": "UPDATED_AT", "direction": "ASC"}
+        assert arguments["orderBy"] == {"field": "CREATED_AT", "direction": "DESC"}
         since = datetime.fromisoformat(arguments["filterBy"].get("since") or "1970-01-01T00:00Z")
-        keys = sorted((at.timestamp(), n) for n, at in repo.updated.items() if at >= since)
-        return connection(keys, lambda key: _issue(repo, key[1]), keys)(info, **arguments)
+        changed = (repo.threads[n] for n, at in repo.updated.items() if at >= since)
+        keys = sorted((-thread.created_at.timestamp(), -thread.number) for thread in changed)
+        return connection(keys, lambda key: _issue(repo, -key[1]), keys)(info, **arguments)
 
     return {
         "databaseId": repo.id,
@@ -107,7 +137,7 @@ def _issue(repo, number):
         "lastEditedAt": stamp(thread.edited_at),
         "closedAt": stamp(thread.closed_at),
         "state": thread.state.upper(),
-        "stateReason": thread.state_reason and thread.state_reason.upper(),
+        "stateReason": partial(_state_reason, repo.hub, thread),
         "locked": thread.locked,
         "activeLockReason": thread.lock_reason and thread.lock_reason.upper(),
         "isPinned": thread.pinned,
@@ -120,6 +150,14 @@ def _issue(repo, number):
         "timelineItems": connection(_timeline(repo, thread)),
         "closedByPullRequestsReferences": connection(pulls),
     } | repo.overrides.get(number, {})
+
+
+def _state_reason(hub, thread, _info, **arguments):
+    """A server from before `duplicateOf` names a duplicate only when asked to."""
+    hidden = "duplicateOf" in hub.missing_fields and not arguments["enableDuplicate"]
+    if hidden and thread.state_reason == "duplicate":
+        return "NOT_PLANNED"
+    return thread.state_reason and thread.state_reason.upper()
 
 
 def comment(it):

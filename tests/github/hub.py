@@ -52,8 +52,10 @@ class Hub:
         self.permissions = PERMISSIONS | {"single_file": "read"}
         # Clearing this revokes the tokens.
         self.installation_tokens = {}
-        # GraphQL fields to do without, as an older Enterprise Server does.
+        # GraphQL fields and arguments to do without, as an older Enterprise Server does.
         self.missing_fields = set()
+        # What is left of an hourly limit of 1,000 GraphQL points. None means no limit.
+        self.points = None
         self.comment_ids = count(2**32)
         self._faults = []
         self._server = serve(self._answer, self.clock)
@@ -164,6 +166,10 @@ class Hub:
         match fault.kind:
             case Reply():
                 return fault.kind
+            case "cut":
+                return Reply(
+                    200, b'{"data": {"repos', {"Content-Length": 999, "Connection": "close"}
+                )
             case "timeout":
                 return time.sleep(fault.seconds)
             case "spent" if request.path == "/graphql":

@@ -107,6 +107,8 @@ def _in_repository(repo, request, rest, login):
     if found := re.fullmatch(r"/issues/comments/(\d+)(.*)", rest):
         return _about_comment(repo, request, int(found[1]), found[2], login)
     if found := re.fullmatch(r"/collaborators/(.+)/permission", rest):
+        if repo.roles.get(login) in ("triage", "read"):
+            return problem(403, "Must have push access to view collaborator permission.")
         role = repo.roles.get(who := unquote(found[1]))
         role = role or ("admin" if who.startswith("maintainer") else "read")
         folded = {"admin": "admin", "triage": "read", "read": "read"}.get(role, "write")

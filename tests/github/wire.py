@@ -37,8 +37,9 @@ class Fault:
     """A failure in place of the reply. With `after_write`, the request takes effect first.
 
     `kind` is a status (403 and 429 are secondary limits, 307 points at the repository's id),
-    "spent" for the hourly limit, "timeout" for a connection that is dropped without a reply, or a
-    Reply. `seconds` is how long a limit lasts, or how long a timeout hangs.
+    "spent" for the hourly limit, "timeout" for a connection that is dropped without a reply, "cut"
+    for one that is dropped in the middle of it, or a Reply. `seconds` is how long a limit lasts,
+    or how long a timeout hangs.
     """
 
     kind: int | str | Reply

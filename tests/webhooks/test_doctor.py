@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from corpus.sync import Cursor, sync
+from tests.github import graph
 from tests.threads import START, issue
 from webhooks.queue.table import Queue
 from wengu.cli import main
@@ -55,6 +56,28 @@ def test_a_failed_delivery(healthy, status, remedy):
     assert remedy in complaints()
 
 
+def test_deliveries_that_failed_before_the_server_could_run_are_no_fault(healthy):
+    healthy.attempts.clear()
+    healthy.miss([healthy.queue("ping", None), healthy.announce_installation()])
+    assert complaints().startswith("warning")
+    healthy.miss([healthy.queue("issues", "opened")])
+    assert complaints().startswith("fault")
+
+
+def test_issues_that_are_switched_off_are_no_fault(healthy):
+    healthy.repository("acme/fork").configure("edited", {"has_issues": False})
+    healthy.requests.clear()
+    assert complaints() == ""
+    assert not any("fork" in str(request.body) for request in healthy.requests)
+
+
+def test_an_issue_that_github_cannot_serve(healthy, widgets, store):
+    widgets.overrides[widgets.open("Hang")]["body"] = graph.BROKEN
+    sync(store, healthy.client().tracker(widgets.name))
+    assert complaints().startswith("warning")
+    assert "cannot serve: 1 (#2)" in complaints()
+
+
 def test_a_wrong_webhook_address(healthy):
     healthy.webhook_url = "https://wengu.example.com"
     assert "plus /webhooks/github" in complaints()
@@ -76,8 +99,9 @@ def test_an_index_that_is_behind(healthy, widgets, store):
     assert "last sync was at 2025-01-01" in complaints()
 
 
-def test_a_token_whose_account_cannot_close_issues(github, widgets, store):
+def test_a_token_whose_account_lacks_write(github, widgets, store):
     sync(store, github.client().tracker(widgets.name))
-    assert "Triage role" in complaints()
     widgets.roles["wengu-user"] = "triage"
+    assert "Write role" in complaints()
+    widgets.roles["wengu-user"] = "write"
     assert "fault" not in complaints()

@@ -13,7 +13,7 @@ from corpus.errors import WenguError
 from corpus.github import SETTINGS_PATH, App, GitHub, Tracker
 from corpus.github.manifest import EVENTS, PERMISSIONS
 from corpus.store import Store
-from corpus.sync import synced_at
+from corpus.sync import synced_at, unreadable
 from corpus.tables import notes
 from corpus.thread import Repository
 from index.search import SearchIndex
@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 # A running worker syncs several times in this span.
 STALE_AFTER = timedelta(hours=1)
+# Creating and installing the App sends these, usually before the server can be started.
+SETUP_EVENTS = ("ping", "installation", "installation_repositories")
 
 
 class CheckResult(Struct, frozen=True):
@@ -65,8 +67,9 @@ def examine(
     context = Context(index, github, config)
     for repository in (yield from _open("Repositories", partial(_served, context))) or ():
         tracker = yield from _open(repository.name, partial(_access, github, repository))
-        if tracker:
-            yield _check(repository.name, partial(_settings, tracker))
+        if not tracker:
+            continue
+        yield _check(repository.name, partial(_settings, tracker))
         if model.level == "ok":
             yield _check(repository.name, partial(_freshness, index, repository))
 
@@ -117,14 +120,20 @@ def _webhook(environment: Mapping[str, str], app: App | None) -> str:
         return "The secret is set. A token's webhook shows its deliveries in its own settings."
     if not (url := app.webhook_url()).endswith(WEBHOOK_PATH):
         raise WenguError(f"Set the App's webhook URL to the server's address plus {WEBHOOK_PATH}.")
-    if (status := app.last_delivery_status()) is None:
+    if not (deliveries := app.deliveries()):
         raise _Warning("GitHub has delivered nothing lately; open an issue to try it.")
+    status = deliveries[0].status_code
     if 200 <= status < 300:
         return f"The last delivery to {url} arrived."
     if status == 403:
         raise _Warning("The last delivery was turned away; check WENGU_ALLOWED_OWNERS.")
     if status == 401:
         raise WenguError("The last delivery was refused; set GITHUB_WEBHOOK_SECRET to the App's.")
+    if all(one.event in SETUP_EVENTS and one.status_code // 100 != 2 for one in deliveries):
+        raise _Warning(
+            "Only the deliveries from setting up were sent, and failed, as is usual; once "
+            f"{url} leads to `wengu serve`, open an issue to try it."
+        )
     raise WenguError(
         f"The last delivery failed (status {status}); check that {url} leads to "
         "`wengu serve`, then redeliver it from the App's Advanced page."
@@ -170,13 +179,18 @@ def _served(context: Context) -> tuple[list[Repository], str]:
     return known, f"{len(known)} served."
 
 
-def _access(github: GitHub, repository: Repository) -> tuple[Tracker, str]:
+def _access(github: GitHub, repository: Repository) -> tuple[Tracker | None, str]:
     tracker = github.tracker(repository)
-    tracker.updated(None, size=1)
+    if not tracker.has_issues():
+        return None, "Its issues are switched off, so there is nothing to do."
+    tracker.listed(None, size=1)
     if github.login.endswith("[bot]"):
         return tracker, "Issues can be read."
-    if tracker.permission(github.login) in ("read", "none"):
-        raise WenguError(f"{github.login} cannot label or close issues; give it the Triage role.")
+    if tracker.permission(github.login) not in ("admin", "maintain", "write"):
+        raise WenguError(
+            f"{github.login} cannot look up people's roles or create labels; give it the Write "
+            "role, and its token read access to Metadata."
+        )
     return tracker, "Issues can be read, and the account may label and close them."
 
 
@@ -195,4 +209,10 @@ def _freshness(index: SearchIndex, repository: Repository) -> str:
         raise _Warning(f"The last sync was at {synced:%Y-%m-%d %H:%M} UTC; {remedy}.")
     if backlog := index.indexer.backlog(repository.id):
         raise _Warning(f"Issues waiting to be indexed: {len(backlog):,}; {remedy}.")
+    if failed := unreadable(index.store, repository.id):
+        listed = ", ".join(f"#{number}" for number in failed[:5])
+        raise _Warning(
+            f"Issues that GitHub cannot serve: {len(failed):,} ({listed}); "
+            "they are tried again at least daily."
+        )
     return f"The index is current, with {len(index.store.numbers(repository.id)):,} issues."

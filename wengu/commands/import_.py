@@ -2,6 +2,7 @@ import click
 
 from corpus.errors import WenguError
 from corpus.files import read_threads
+from corpus.sync import save_imported
 from corpus.thread import is_repository_name
 from wengu.terminal import progress
 from wengu.wiring import lower_priority, open_index, open_store
@@ -21,7 +22,9 @@ def command(file: str, repo: str) -> None:
     if not threads:
         raise WenguError(f"{file} holds no issues; export them again.")
     repository = store.repository_for_import(repo)
-    changed = store.save_threads(repository.id, threads)
+    changed = save_imported(store, repository, threads)
     with progress("Indexing") as advance:
         open_index(store).catch_up(repository.id, advance)
     click.echo(f"Imported {len(threads)} issues into {repository.name}; {changed} new or changed.")
+    if not repository.imported:
+        click.echo("What was read from GitHub is kept, since the file may be older.")

@@ -43,6 +43,7 @@ def command(
     app = register(wanted, saved_app_path(), (host, port), _show)
     click.echo(f"The secrets are saved in {saved_app_path()}, where later commands find them.")
     click.echo(f"Run `wengu serve`, and install the App at {app.html_url}/installations/new")
+    click.echo("Deliveries fail until the server runs; it finds the repositories all the same.")
     if not private:
         click.echo(f"For a private repository, first let the App read the file {SETTINGS_PATH}.")
 

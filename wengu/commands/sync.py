@@ -1,6 +1,7 @@
 import click
 
 from corpus.github import GitHub
+from corpus.sync import unreadable
 from wengu.wiring import lower_priority, mirror_and_index, open_store
 
 
@@ -17,3 +18,5 @@ def command(name: str) -> None:
     synced = mirror_and_index(store, tracker)
     stored = len(store.numbers(synced.repository.id))
     click.echo(f"{synced.repository.name}: {stored:,} issues, {synced.changed:,} new or changed.")
+    if failed := unreadable(store, synced.repository.id):
+        click.echo(f"Issues that GitHub cannot serve: {len(failed):,}; later syncs try them again.")

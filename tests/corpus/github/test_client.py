@@ -7,6 +7,7 @@ import pytest
 
 from corpus.errors import WenguError
 from corpus.github import GitHub, Gone, RateLimited, Refused, Unavailable, Unclear, connection
+from corpus.github.errors import Overloaded
 from corpus.github.limits import Limits
 from tests.github import emulator
 from tests.github.wire import Reply, problem
@@ -84,8 +85,9 @@ def test_an_unreachable_server_is_named():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         client = GitHub(f"http://127.0.0.1:{closed.getsockname()[1]}", "token")
-        with pytest.raises(Unavailable, match="GITHUB_API_URL"):
+        with pytest.raises(Unavailable, match="GITHUB_API_URL") as failure:
             client.tracker("acme/widgets").thread(1)
+    assert not isinstance(failure.value, Overloaded)
 
 
 @pytest.mark.parametrize("fault", [500, 502, "timeout", Reply(201, b"<html>")])
@@ -103,6 +105,22 @@ def test_a_write_that_outlasts_the_timeout_is_unclear(github, widgets, monkeypat
     with pytest.raises(Unclear, match="ReadTimeout"):
         tracker.post_comment(widgets.open("Crash"), "Hello")
     assert len(github.writes) == 1
+
+
+@pytest.mark.parametrize(
+    "fault", ["cut", "timeout", Reply(200, b"<html>"), Reply(200, b"null"), Reply(200)]
+)
+def test_a_query_whose_answer_breaks_off_may_have_been_too_heavy(tracker, github, fault):
+    github.fail(fault, path="graphql")
+    with pytest.raises(Overloaded):
+        tracker.thread(1)
+
+
+def test_a_query_that_outlasts_the_timeout_may_have_been_too_heavy(github, widgets, monkeypatch):
+    monkeypatch.setattr(connection, "TIMEOUT_SECONDS", 0.2)
+    github.fail("timeout", path="graphql", seconds=2)
+    with pytest.raises(Overloaded, match="ReadTimeout"):
+        github.client().tracker(widgets.name).thread(1)
 
 
 def test_a_307_is_followed_once(tracker, github, widgets):
@@ -152,7 +170,7 @@ def test_a_spent_graphql_limit_leaves_rest_usable(tracker, github, widgets):
 
 
 def test_content_limits_are_kept_before_github_complains():
-    limits, now, sent = Limits(count_content=True), START, []
+    limits, now, sent = Limits(hosted=True), START, []
     while len(sent) < 600:
         try:
             limits.admit("core", creates=True, now=now)

@@ -5,13 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from corpus.github import GitHub, Gone, Refused, Unavailable
+from corpus.github import UNKNOWN_TYPE, GitHub, Gone, Refused, Unavailable, Unreadable
 from corpus.thread import Change, Event
 from tests.github import graph
+from tests.github.graph import FORBIDDEN
 from tests.github.wire import Reply
 from tests.threads import day, issue, reply
 
-FORBIDDEN = graph.TypedError("FORBIDDEN", "Resource not accessible by integration")
 FULL = issue(
     7,
     "训练时崩溃 `x`",
@@ -90,11 +90,37 @@ def test_issues_switched_off_are_not_taken_for_deleted(tracker, widgets):
         tracker.thread(1)
 
 
-def test_unreadable_comments_fail_the_read(tracker, widgets):
+@pytest.mark.parametrize("field", ["comments", "assignees", "labels", "milestone", "isPinned"])
+def test_an_issue_is_never_returned_without_what_may_spare_it(tracker, widgets, field):
     widgets.seed([issue(1)])
-    widgets.overrides[1]["comments"] = FORBIDDEN
-    with pytest.raises(Refused, match="allow Issues"):
+    widgets.overrides[1][field] = FORBIDDEN
+    with pytest.raises(Unreadable, match="allow Issues"):
         tracker.thread(1)
+
+
+def test_a_withheld_type_is_not_taken_for_none(tracker, widgets):
+    widgets.seed([issue(1)])
+    widgets.overrides[1]["issueType"] = FORBIDDEN
+    assert tracker.thread(1).issue_type == UNKNOWN_TYPE
+    assert tracker.updated(None).threads[0].issue_type == UNKNOWN_TYPE
+
+
+@pytest.mark.parametrize(
+    ("deleted", "added", "requests"),
+    [(None, 1, 1), (None, 99, 1), (440, 1, 1), (None, 100, 7), (3, 1, 6), (3, 0, 6)],
+)
+def test_only_the_latest_comments_are_read_if_the_rest_are_in_place(
+    github, widgets, deleted, added, requests
+):
+    stored = issue(1, comments=[reply(str(n), on=2) for n in range(450)])
+    kept = [comment for place, comment in enumerate(stored.comments) if place != deleted]
+    new = [reply("New", on=3) for _ in range(added)]
+    widgets.seed([replace(stored, title="Renamed", comments=(*kept, *new))])
+    tracker = github.client().tracker(widgets.name)
+    assert tracker.thread(1, stored) == widgets.thread(1)
+    assert tracker.requests == requests
+    widgets.delete(1)
+    assert tracker.thread(1, stored) is None
 
 
 def test_an_unreadable_pull_request_counts_as_open(tracker, widgets):
@@ -149,6 +175,15 @@ def test_an_older_enterprise_server_is_read_without_the_newer_fields(github, wid
     tracker.add_label(7, "seen")
     assert "seen" in tracker.thread(7).labels
     assert tracker.requests == 4
+
+
+def test_a_server_that_rejects_the_argument_for_duplicates_is_read_without_it(
+    tracker, github, widgets
+):
+    github.missing_fields = {"enableDuplicate"}
+    widgets.seed([FULL])
+    assert tracker.thread(7) == tracker.thread(7) == FULL
+    assert tracker.requests == 3
 
 
 def test_writes(tracker, widgets):
@@ -241,6 +276,11 @@ def test_roles(tracker, widgets):
     widgets.roles = {"ann": "triage", "bo": "maintain", "cy": "release manager"}
     roles = [tracker.permission(login) for login in ("maintainer", "ann", "bo", "cy", "di[bot]")]
     assert roles == ["admin", "triage", "maintain", "write", "read"]
+
+
+def test_a_triage_token_cannot_tell_roles(github, widgets):
+    widgets.roles["wengu-user"] = "triage"
+    assert github.client().tracker(widgets.name).permission("maintainer") is None
 
 
 def test_threads_can_share_a_client(github, widgets):
