@@ -1,5 +1,9 @@
+import gzip
 import io
 import json
+import lzma
+import random
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -8,7 +12,7 @@ from hypothesis import strategies as st
 
 from corpus.dates import parse_time
 from corpus.errors import WenguError
-from corpus.files import read_threads, write_threads
+from corpus.files import read_text, read_threads, write_threads
 from corpus.thread import Change, Event
 from tests.threads import day, issue, reply
 
@@ -35,6 +39,8 @@ FULL = issue(
     events=(Event(kind="labeled", at=day(8), actor="maintainer", label="bug"),),
 )
 LINE = '{"number": 1, "title": "t", "created_at": "2025-01-01T00:00:00Z"}'
+OTHER_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "gb18030"]
+LOG = "加载模型失败，请检查配置文件\nValueError: 找不到字体 SimHei\n"
 
 
 def written(threads):
@@ -47,6 +53,18 @@ def read(folder, data, *stored):
     path = folder / "issues.jsonl"
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
     return read_threads(str(path), *stored)
+
+
+def text_of(folder, data, errors="strict"):
+    (folder / "log").write_bytes(data)
+    return read_text(str(folder / "log"), errors)
+
+
+def zipped(text):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("log", text)
+    return out.getvalue()
 
 
 def as_array(data):
@@ -63,6 +81,8 @@ def as_array(data):
         lambda data: data.rstrip(),
         lambda data: data + b"\xef\xbb\xbf" + data,
         as_array,
+        lambda data: json.dumps([[record] for record in json.loads(as_array(data))] + [[]]),
+        *(lambda data, name=name: data.decode().encode(name) for name in OTHER_ENCODINGS),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, save):
@@ -74,6 +94,91 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, save):
 def test_any_text_makes_the_round_trip(tmp_path_factory, title, body, comment):
     thread = issue(1, title, body, comments=[reply(comment, on=2)])
     assert read(tmp_path_factory.mktemp("trip"), written([thread])) == [thread]
+
+
+@pytest.mark.parametrize("encoding", OTHER_ENCODINGS)
+@pytest.mark.parametrize(
+    "text",
+    [
+        LOG,
+        "KeyError: 'a'",
+        "template: 你好\n",
+        f"\x1b[31mERROR\x1b[0m {LOG}",
+        LOG + "ok\n" * 500_000 + LOG,
+    ],
+    ids=["log", "line", "setting", "coloured", "long"],
+)
+def test_text_is_read_in_the_encodings_of_windows(tmp_path, text, encoding):
+    assert text_of(tmp_path, text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+@pytest.mark.parametrize("text", ["报错", "显存不足", "乱码\n"])
+def test_a_word_is_enough(tmp_path, text, encoding):
+    assert text_of(tmp_path, text.encode(encoding)) == text
+
+
+@given(text=st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_valid_utf8_is_read_as_that(tmp_path_factory, text):
+    assert text_of(tmp_path_factory.mktemp("utf8"), text.encode()) == text
+
+
+@pytest.mark.parametrize("stray", [b"\0", b"\xff", b"\xe9", b"\xe4\xb8", "错误".encode("gbk")])
+@pytest.mark.parametrize("log", [LOG, f"\x1b[31m{LOG}\x1b[0m 1/2\b\b\b2/2\n"])
+def test_stray_bytes_leave_the_rest_of_a_log_alone(tmp_path, log, stray):
+    assert text_of(tmp_path, log.encode() + stray + log.encode(), "replace").count(log) == 2
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        gzip.compress(LINE.encode(), mtime=0),
+        gzip.compress(written([FULL]), mtime=0),
+        lzma.compress(LINE.encode()),
+        zipped(LOG * 50),
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\x06\0\0\0",
+        random.Random(1).randbytes(500),
+        bytes(500),
+    ],
+    ids=["small gzip", "gzip", "xz", "zip", "png", "random", "zeros"],
+)
+@pytest.mark.parametrize("errors", ["strict", "replace"])
+def test_what_is_no_text_is_called_so(tmp_path, data, errors):
+    with pytest.raises(WenguError, match="log is binary data, not text"):
+        text_of(tmp_path, data, errors)
+
+
+def test_half_an_emoji_is_replaced_and_a_whole_one_kept(tmp_path):
+    title = r'"\ud83d\ude00 \\ud83d \ude00\ud83d"'
+    [thread] = read(tmp_path, LINE.replace('"t"', title))
+    assert thread.title == "😀 \\ud83d \ufffd\ufffd"
+
+
+def gh_comments(folder, *extras):
+    comments = [
+        {"id": n, "body": "text", "createdAt": day(n).isoformat()} | extra
+        for n, extra in enumerate(extras, 1)
+    ]
+    return read(folder, json.dumps([json.loads(LINE) | {"comments": comments}]))[0].comments
+
+
+@pytest.mark.parametrize(
+    ("minimized", "reason", "hidden"),
+    [
+        (True, "SPAM", "spam"),
+        (True, "OFF_TOPIC", "off-topic"),
+        (True, "", "hidden"),
+        (False, "", None),
+    ],
+)
+def test_a_comment_that_gh_calls_minimized_is_hidden(tmp_path, minimized, reason, hidden):
+    [comment] = gh_comments(tmp_path, {"isMinimized": minimized, "minimizedReason": reason})
+    assert comment.hidden == hidden
+
+
+def test_an_edit_that_gh_does_not_date_is_taken_to_be_as_late_as_the_last_reply(tmp_path):
+    comments = gh_comments(tmp_path, {"includesCreatedEdit": True}, {"includesCreatedEdit": False})
+    assert [comment.edited_at for comment in comments] == [day(2), None]
 
 
 def test_output_of_gh_is_read(tmp_path):
@@ -142,11 +247,10 @@ def test_a_partial_record_keeps_what_is_stored(tmp_path):
         ('{"number": 2, "title": "t"}', "`created_at` is missing"),
         (LINE.replace(": 1,", ": -4,"), "`number` must be"),
         (LINE.replace('"t"', '"other"'), "issue 1 is here twice"),
-        (LINE.replace('"t"', '"\\ud83d"'), "surrogate"),
         (LINE.replace("2025-01-01T00:00:00Z", "01/02/2025"), "ambiguous"),
         (LINE[:-1] + ', "state": "maybe"}', r"\$\.state"),
         (LINE[:-1] + ', "comments": [{"id": 1}]}', "comment's `created_at`"),
-        ('{"title": "中文"}'.encode("gbk"), "save it as UTF-8"),
+        (b'{"title": "\xff"}', "damaged or in another encoding"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,5 +1,6 @@
 """`wengu similar`: what it takes for a text, and how close it stays to the running bot."""
 
+import gzip
 import json
 
 import pytest
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.render.links import Links
 from tests.threads import day, issue
-from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY
+from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, FONT_TITLE, HISTORY
 from wengu.cli import main
 
 
@@ -46,6 +47,21 @@ def test_filters_go_with_a_piped_log(stored):
 def test_a_few_bytes_in_another_encoding_do_not_spoil_a_log(stored):
     log = "用户".encode("gbk") + CACHE_BODY.encode()
     assert found(stdin=log)[0] == found(log.decode(errors="surrogateescape"))[0] == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "gbk"])
+def test_logs_and_settings_saved_on_windows_are_read(stored, tmp_path, encoding):
+    for log in (CACHE_BODY, FONT_TITLE):
+        assert found(stdin=log.encode(encoding)) == found(stdin=log) != []
+    (path := tmp_path / "wengu.yml").write_text("template: 请先看文档。\n", encoding)
+    result = wengu("similar", CACHE_BODY, "--comment", "--settings", str(path))
+    assert result.stdout == "请先看文档。\n"
+
+
+def test_a_compressed_log_is_not_searched_for(stored):
+    result = wengu("similar", stdin=gzip.compress(CACHE_BODY.encode()))
+    assert result.exit_code == 1
+    assert "Standard input is binary data, not text" in result.stderr
 
 
 def test_a_mistyped_option_is_not_searched_for(stored):
