@@ -10,31 +10,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from index.encoder import COMPILER_VERSION, MOST_TOKENS, Manifest, Model
+from index.encoder import COMPILER_VERSION, MOST_TOKENS, SAMPLES, Manifest, Model
 from index.tokens import GENERAL, PIECE_IDS, PIECES, load_tokenizer
 
-# Unrelated reports that check the compiled model. Their mean vector stands for a typical issue.
-SAMPLES = [
-    "The application crashes at start-up after the upgrade",
-    "How do I change the default port?",
-    "Feature request: export the results as CSV",
-    "Build fails on Windows\nerror: linker command failed with exit code 1",
-    "The documentation for the plug-in API is out of date",
-    "TypeError: expected a string, got None\nIt happens whenever the list is empty.",
-    "Memory use keeps growing until the server stops responding, and a restart clears it",
-    "The save button does nothing in the settings dialog",
-    "安装依赖时报错，请问怎么解决",
-    "训练到一半程序卡住了，没有任何输出",
-    "希望支持批量导入",
-    "按照文档配置之后连接超时\nConnectionError: timed out",
-    "请问有没有部署的教程？",
-    "升级到新版本后页面显示不正常",
-    "运行示例得到的结果和预期不一致",
-    "编译失败，提示找不到头文件",
-]
 LEAST_AGREEMENT = 0.9
 
 
@@ -72,7 +52,7 @@ def compile_model(name: str, folder: Path) -> None:
         raise ValueError(f"its int8 vectors agree with the original only to cosine {agreement:.2f}")
     sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
     manifest = Manifest(_identity(original), sizes, centre=vectors.mean(axis=0).tolist())
-    (folder / "manifest.json").write_bytes(msgspec.json.encode(manifest))
+    manifest.save(folder)
 
 
 def _save_pieces(name: str, tokenizer: Any, folder: Path) -> bool:
@@ -133,9 +113,14 @@ def _identity(original: Any) -> str:
     return digest.hexdigest()[:16]
 
 
-if __name__ == "__main__":
+def main(name: str, folder: str) -> None:
     try:
-        compile_model(sys.argv[1], Path(sys.argv[2]))
+        compile_model(name, Path(folder))
     except Exception as error:
         # The last line of standard error is what the parent process tells the user.
-        sys.exit(f"\n{str(error).strip().splitlines()[0].rstrip('.')}")
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        sys.exit(f"\n{cause or type(error).__name__}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 from corpus.errors import WenguError
+from index import compiler
 from index.encoder import Encoder
 from index.search import SearchIndex
 from tests.threads import issue
@@ -56,18 +58,113 @@ def test_a_changed_model_indexes_again_and_never_mixes_vectors(
     assert sorted(changed.indexer.backlog(repository.id)) == [1, 2]
     store.save_threads(repository.id, [issue(3, "slow start")])
     for either in (changed, index, SearchIndex(store, index.encoder)):
-        assert either.search(repository.id, issue(9, "export fails"))[0].thread.number == 1
+        query = either.query(repository.id, issue(9, "export fails"))
+        assert either.search(repository.id, query)[0].ref.key == "1"
 
 
-@pytest.mark.parametrize("name", ["model.onnx.data", "manifest.json"])
-def test_a_truncated_model_file_is_not_taken_for_a_model(other_model, tmp_path, name):
-    copy = Encoder(other_model.name, tmp_path)
-    shutil.copytree(other_model.folder, copy.folder)
+def copy_of(encoder, cache, *, checksum=True):
+    encoder.encode("compile")
+    copy = Encoder(encoder.name, cache)
+    shutil.copytree(encoder.folder, copy.folder)
+    if not checksum:
+        manifest = json.loads((copy.folder / "manifest.json").read_bytes())
+        del manifest["checksum"]
+        (copy.folder / "manifest.json").write_text(json.dumps(manifest))
+    return copy
+
+
+def zeroed(data):
+    return bytes(len(data))
+
+
+def flipped(data):
+    middle = len(data) // 2
+    return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
+
+
+def cut_short(data):
+    return data[:50]
+
+
+def spoil(path, damage):
+    path.write_bytes(damage(path.read_bytes()))
+
+
+@pytest.fixture
+def compiler_runs(monkeypatch):
+    """Put a script in the place of the compiler's process."""
+    run = subprocess.run
+    return lambda script: monkeypatch.setattr(
+        subprocess, "run", lambda _, **options: run([sys.executable, "-c", script], **options)
+    )
+
+
+@pytest.mark.parametrize("damage", [zeroed, flipped, cut_short])
+@pytest.mark.parametrize(
+    "name", ["model.onnx", "model.onnx.data", "tokenizer.json", "manifest.json"]
+)
+def test_a_damaged_file_is_not_taken_for_a_model(other_model, tmp_path, name, damage):
+    copy = copy_of(other_model, tmp_path)
     assert copy.compiled
-    (copy.folder / name).write_bytes((copy.folder / name).read_bytes()[:50])
+    spoil(copy.folder / name, damage)
     assert not copy.compiled
-    if name != "manifest.json":
-        assert np.allclose(copy.encode("again"), other_model.encode("again"))
+
+
+def test_a_damaged_model_is_compiled_again(other_model, tmp_path, capsys):
+    copy = copy_of(other_model, tmp_path)
+    spoil(copy.folder / "model.onnx.data", zeroed)
+    assert np.allclose(copy.encode("again"), other_model.encode("again"))
+    assert "is damaged; compiling it again" in capsys.readouterr().err
+    assert copy.compiled
+
+
+def test_without_torch_a_damaged_model_is_refused_as_that(other_model, tmp_path, compiler_runs):
+    copy = copy_of(other_model, tmp_path)
+    spoil(copy.folder / "model.onnx.data", flipped)
+    compiler_runs("""import sys; sys.exit("No module named 'onnx'")""")
+    for _ in range(2):
+        with pytest.raises(WenguError, match=r"is damaged .*No module named .*without --runtime"):
+            copy.encode("text")
+
+
+def test_a_sound_model_of_the_first_release_is_kept(index, tmp_path, compiler_runs):
+    copy = copy_of(index.encoder, tmp_path, checksum=False)
+    compiler_runs("raise SystemExit(1)")
+    assert np.allclose(copy.encode("text"), index.encoder.encode("text"))
+    assert copy.manifest == index.encoder.manifest
+
+
+@pytest.mark.parametrize("damage", [zeroed, cut_short])
+@pytest.mark.parametrize("name", ["model.onnx", "model.onnx.data", "tokenizer.json"])
+def test_a_damaged_model_of_the_first_release_is_noticed(other_model, tmp_path, name, damage):
+    copy = copy_of(other_model, tmp_path, checksum=False)
+    spoil(copy.folder / name, damage)
+    assert not copy.compiled
+
+
+@pytest.mark.parametrize("byte", [b"\0", b"\xff"])
+def test_damage_after_the_check_gives_no_vector(index, tmp_path, byte):
+    copy = copy_of(index.encoder, tmp_path)
+    assert copy.manifest
+    spoil(copy.folder / "model.onnx.data", lambda data: byte * len(data))
+    with pytest.raises(WenguError, match="unusable vector"):
+        copy.start("text").result()
+
+
+@pytest.mark.parametrize("script", ["import os; os.kill(os.getpid(), 9)", "raise MemoryError"])
+def test_a_killed_compiler_probably_lacked_memory(tmp_path, compiler_runs, script):
+    compiler_runs(script)
+    with pytest.raises(WenguError, match="probably ran out of memory"):
+        Encoder("acme/large", tmp_path).encode("text")
+
+
+def test_the_compiler_names_an_error_that_has_no_message(monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(compiler, "compile_model", fail)
+    with pytest.raises(SystemExit, match="MemoryError"):
+        compiler.main("acme/large", "folder")
 
 
 def test_an_unreachable_hub_is_one_sentence_that_says_what_to_do(tmp_path, monkeypatch):
