@@ -6,7 +6,7 @@ import hmac
 import logging
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Annotated
 from urllib.parse import quote
 
@@ -16,7 +16,7 @@ from flask import Blueprint, abort, request
 from msgspec import Meta, Struct
 
 from bot.render.markdown import JOINER
-from bot.render.plain import Part
+from bot.render.plain import Item, Part
 from corpus.errors import WenguError
 from corpus.text.prose import Language
 from corpus.thread import SIMILAR_COMMAND
@@ -25,10 +25,17 @@ from webhooks.queue.table import Queue
 
 FEISHU_URL = "https://open.feishu.cn"
 REQUIRED = ("FEISHU_APP_ID", "FEISHU_APP_SECRET", "FEISHU_VERIFICATION_TOKEN")
-# How old a signature may be. Feishu retries a delivery after five minutes.
-FRESH = timedelta(minutes=6)
+# The code of a message that Feishu's content audit refused, as for a phone number.
+AUDIT_FAILED = 230028
+WITHHELD = (
+    "部分内容未通过飞书的内容审核，已省略。Feishu's content audit refused the rest of this reply."
+)
 
 log = logging.getLogger(__name__)
+
+
+class _Audited(WenguError):
+    """Feishu will never take this content, so sending it again is of no use."""
 
 
 class _Header(Struct):
@@ -92,32 +99,31 @@ def routes(queue: Queue, environment: Environment) -> Blueprint | None:
 
     @blueprint.post("/feishu")
     def receive() -> dict[str, str]:
-        now = datetime.now(UTC)
         # Every failure gets the same answer, so that none tells anything about the key.
-        if not (envelope := _verified(request.get_data(), key, token, now)):
+        if not (envelope := _verified(request.get_data(), key, token)):
             log.warning(
                 "Refused a request; check FEISHU_VERIFICATION_TOKEN and FEISHU_ENCRYPT_KEY."
             )
-            abort(401, "The request is stale, or not from this Feishu app.")
+            abort(401, "The request is not from this Feishu app.")
         if envelope.type == "url_verification":
             return {"challenge": envelope.challenge}
         # The queue drops a replay only while it remembers the id, so old messages are ignored.
-        if (question := _question(envelope)) and abs(now - question.at) < PATIENCE:
+        if (question := _question(envelope)) and abs(datetime.now(UTC) - question.at) < PATIENCE:
             ask(queue, question)
         return {}
 
     return blueprint
 
 
-def _verified(body: bytes, key: str, token: str, now: datetime) -> _Envelope | None:
+def _verified(body: bytes, key: str, token: str) -> _Envelope | None:
     try:
         envelope = msgspec.json.decode(body, type=_Envelope)
         if key:
             envelope = msgspec.json.decode(_decrypt(envelope.encrypt, key), type=_Envelope)
             # Feishu signs every request except the challenge.
-            if envelope.type != "url_verification" and not _signed(body, key, now):
+            if envelope.type != "url_verification" and not _signed(body, key):
                 return None
-    except (ValueError, OverflowError, RecursionError, msgspec.DecodeError):
+    except (ValueError, RecursionError, msgspec.DecodeError):
         return None
     given = envelope.header.token if envelope.header else envelope.token
     return envelope if hmac.compare_digest(given.encode(), token.encode()) else None
@@ -131,14 +137,15 @@ def _decrypt(encrypted: str, key: str) -> bytes:
     return unpadder.update(decryptor.update(data[16:]) + decryptor.finalize()) + unpadder.finalize()
 
 
-def _signed(body: bytes, key: str, now: datetime) -> bool:
+def _signed(body: bytes, key: str) -> bool:
+    # The stamp is opaque, as in Feishu's SDK: neither its unit nor its value on a retry is
+    # promised. Replays are bounded by the message's own time, which is signed too.
     stamp, nonce, signature = (
         request.headers.get(f"X-Lark-{name}", "")
         for name in ("Request-Timestamp", "Request-Nonce", "Signature")
     )
     expected = hashlib.sha256(f"{stamp}{nonce}{key}".encode() + body).hexdigest()
-    fresh = abs(now.timestamp() - int(stamp)) < FRESH.total_seconds()
-    return hmac.compare_digest(expected.encode(), signature.encode()) and fresh
+    return hmac.compare_digest(expected.encode(), signature.encode())
 
 
 def _question(envelope: _Envelope) -> Question | None:
@@ -171,13 +178,24 @@ def send(question: Question, parts: list[Part], environment: Environment) -> Non
     }
     # Feishu returns the same token until it nearly expires, so it needs no cache here.
     token = _call(f"{api}/auth/v3/tenant_access_token/internal", app).tenant_access_token
-    card = {"elements": [element for part in parts for element in _elements(part)]}
-    reply = {
-        "content": msgspec.json.encode(card).decode(),
-        "msg_type": "interactive",
-        "uuid": question.id,  # Makes sending again safe.
-    }
-    _call(f"{api}/im/v1/messages/{quote(question.reply_to, safe='')}/reply", reply, token)
+    url = f"{api}/im/v1/messages/{quote(question.reply_to, safe='')}/reply"
+
+    def reply(elements: list[dict[str, object]]) -> None:
+        content = msgspec.json.encode({"elements": elements}).decode()
+        # The uuid makes sending again safe.
+        _call(url, {"content": content, "msg_type": "interactive", "uuid": question.id}, token)
+
+    # The audit does not say what it disliked, so leave out the quotes, and then the titles too.
+    items = [item for part in parts for item in part.items]
+    withheld: dict[str, object] = {"tag": "note", "elements": [_plain(WITHHELD)]}
+    try:
+        reply([element for part in parts for element in _elements(part)])
+    except _Audited:
+        log.warning("Feishu's content audit refused a reply, so a shorter one is sent.")
+        try:
+            reply([*(_link(item, item.title) for item in items), withheld])
+        except _Audited:
+            reply([*(_link(item, item.name) for item in items), withheld])
 
 
 def _call(url: str, body: object, token: str = "") -> _Answer:
@@ -186,6 +204,8 @@ def _call(url: str, body: object, token: str = "") -> _Answer:
         answer = msgspec.json.decode(response.content, type=_Answer)
     except msgspec.DecodeError:
         answer = _Answer(response.status_code, "not an answer of its API")
+    if answer.code == AUDIT_FAILED:
+        raise _Audited(f"Feishu's content audit refused the reply ({answer.code}).")
     if answer.code:
         raise WenguError(
             f"Feishu refused the call ({answer.code}: {answer.msg[:200]}); "
@@ -201,11 +221,15 @@ def _elements(part: Part) -> Iterator[dict[str, object]]:
     if part.text:
         yield {"tag": "div", "text": _plain(part.text)}
     for item in part.items:
-        button = {"tag": "button", "type": "default", "text": _plain(item.name), "url": item.url}
-        yield {"tag": "div", "text": _plain(f"{item.card.icon} {item.title}"), "extra": button}
+        yield _link(item, item.title)
         yield {"tag": "note", "elements": [_plain(item.note)]}
         for label, text in item.answers:
             yield {"tag": "div", "text": _plain(f"{label} {text}".lstrip())}
+
+
+def _link(item: Item, title: str) -> dict[str, object]:
+    button = {"tag": "button", "type": "default", "text": _plain(item.name), "url": item.url}
+    return {"tag": "div", "text": _plain(f"{item.card.icon} {title}"), "extra": button}
 
 
 def _plain(text: str) -> dict[str, str]:

@@ -1,9 +1,12 @@
+import hashlib
 import json
+import time
 
 import pytest
 
 from corpus.errors import WenguError
 from tests.webhooks.chat.clients import FEISHU, REPORT, feishu, feishu_message, objects
+from tests.webhooks.stories import CACHE_TITLE
 
 PATH = "/webhooks/feishu"
 CHALLENGE = {
@@ -103,13 +106,12 @@ def test_a_message_is_answered_once_under_any_event_id(chat, outside):
     assert "用法" in reply["content"]
 
 
-def test_forged_and_stale_requests_get_one_and_the_same_refusal(chat):
+def test_forged_requests_get_one_and_the_same_refusal(chat):
     message = feishu_message("/similar 1")
     good = feishu(message)
     refused = [
         feishu(message, key="another"),
         feishu(message, key=""),
-        feishu(message, age=900),
         feishu(feishu_message("/similar 1", token="another")),
         good | {"headers": {}},
         good | {"headers": good["headers"] | {"X-Lark-Signature": "é"}},
@@ -121,6 +123,40 @@ def test_forged_and_stale_requests_get_one_and_the_same_refusal(chat):
     ]
     answers = {(r.status_code, r.text) for r in (chat.client.post(PATH, **one) for one in refused)}
     assert [status for status, _ in answers] == [401]
+    assert not chat.queue.unfinished()
+
+
+@pytest.mark.parametrize("stamp", ["{seconds}", "{seconds}000", "2025-01-01 08:00:00 +0800 CST"])
+def test_a_timestamp_may_have_any_form(chat, stamp):
+    event = feishu(feishu_message("/similar 1"))
+    stamp = stamp.format(seconds=int(time.time()))
+    signed = stamp + event["headers"]["X-Lark-Request-Nonce"] + FEISHU["FEISHU_ENCRYPT_KEY"]
+    event["headers"] |= {
+        "X-Lark-Request-Timestamp": stamp,
+        "X-Lark-Signature": hashlib.sha256(signed.encode() + event["data"]).hexdigest(),
+    }
+    assert chat.client.post(PATH, **event).status_code == 200
+    assert len(chat.queue.unfinished()) == 1
+
+
+@pytest.mark.parametrize(("age", "jobs"), [(15, 1), (400, 1), (3900, 0), (25_500, 0)])
+def test_every_retry_is_acknowledged_but_a_late_one_is_not_answered(chat, age, jobs):
+    event = feishu(feishu_message("/similar 1", age=age), age=age)
+    assert [chat.client.post(PATH, **event).status_code for _ in range(2)] == [200, 200]
+    assert len(chat.queue.unfinished()) == jobs
+
+
+@pytest.mark.parametrize("refusals", [1, 2])
+def test_after_the_content_audit_less_is_sent(chat, outside, caplog, refusals):
+    outside.failures += [{"code": 230028, "msg": "The messages do NOT pass the audit."}] * refusals
+    chat.client.post(PATH, **feishu(feishu_message(f"/similar {REPORT}")))
+    chat.work()
+    assert len(outside.replies) == refusals + 1
+    content = outside.replies[-1]["content"]
+    assert "/acme/widgets/issues/1" in content and "内容审核" in content
+    assert "prime --all" not in content
+    assert (CACHE_TITLE in content) == (refusals == 1)
+    assert "content audit" in caplog.text and "secret" not in caplog.text
     assert not chat.queue.unfinished()
 
 
