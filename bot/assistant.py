@@ -57,7 +57,7 @@ class Assistant:
 
         `comment_id` identifies a new comment. The repository must be stored with `installed_at`.
         """
-        visit = self.visit(tracker, number, complete=complete)
+        visit = self.visit(tracker, number, complete=complete, latest_only=bool(comment_id))
         if not visit:
             return None
         visit.poster.drop_repeats()
@@ -70,10 +70,16 @@ class Assistant:
         retract(visit)
         return advice
 
-    def visit(self, tracker: Tracker, number: int, *, complete: bool = True) -> Visit | None:
-        """Fetch and store an issue. If GitHub no longer has it, erase it and return None."""
+    def visit(
+        self, tracker: Tracker, number: int, *, complete: bool = True, latest_only: bool = False
+    ) -> Visit | None:
+        """Fetch and store an issue. If GitHub no longer has it, erase it and return None.
+
+        With `latest_only`, the older comments of a long thread are taken from the store.
+        """
         read_at = self.clock()
-        thread = tracker.thread(number)
+        stored = self.store.thread(tracker.repository_id, number) if latest_only else None
+        thread = tracker.thread(number, stored)
         repository = upsert_repository(self.store, tracker.repository())
         if thread is None:
             self.store.delete_threads(repository.id, [number], read_at=read_at)

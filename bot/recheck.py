@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
-from bot.reply import Reply
+from msgspec.structs import replace
+
+from bot.reply import Card, Reply
 from corpus.github import Tracker
+from corpus.github.errors import Overloaded, Unreadable
 from corpus.store import Store
 from corpus.sync import erase_missing
 from corpus.thread import Repository
@@ -19,9 +22,10 @@ def rechecked(
 ) -> Reply:
     """Repeat the search until its threads all exist and its quotes were read afresh.
 
-    Issue `just_read` needs no check.
+    Issue `just_read` needs no check. A thread that GitHub cannot serve is linked but not quoted.
     """
     fresh = defaultdict[Repository, set[int]](lambda: {0, just_read})
+    unverified: set[tuple[Repository, int]] = set()
     while True:
         reply, changes = search(), 0
         cards = (*reply.likely, *reply.related)
@@ -34,20 +38,42 @@ def rechecked(
             asked = {reply.thread.number} if repository == reply.repository else set()
             shown = sorted(asked.union(*(card.group for card in own)) - fresh[repository])
             tracker = tracker_of(repository)
-            reread(store, tracker, quoted)
+            unverified |= {(repository, number) for number in reread(store, tracker, quoted)}
             changes += erase_missing(store, tracker, shown, now=datetime.now(UTC))
             stored = store.threads_numbered(repository.id, list(quoted))
             changes += sum(
                 stored.get(c.thread.number) != c.thread for c in own if c.thread.number in quoted
             )
         if not changes:
-            return reply
+            return _without_quotes(reply, unverified)
 
 
-def reread(store: Store, tracker: Tracker, numbers: Iterable[int]) -> None:
-    """Store threads as GitHub has them now, and erase those that are gone."""
-    read_at = datetime.now(UTC)
-    found = {number: tracker.thread(number) for number in numbers}
-    gone = [number for number, thread in found.items() if not thread]
-    store.save_threads(tracker.repository_id, filter(None, found.values()), read_at=read_at)
-    store.delete_threads(tracker.repository_id, gone, read_at=read_at)
+def reread(store: Store, tracker: Tracker, numbers: Iterable[int]) -> set[int]:
+    """Store threads as GitHub has them now, or erase them. Return those that it cannot serve."""
+    unreadable = set()
+    for number in numbers:
+        read_at = datetime.now(UTC)
+        try:
+            thread = tracker.thread(number)
+        except (Unreadable, Overloaded):
+            unreadable.add(number)
+            continue
+        if thread:
+            store.save_threads(tracker.repository_id, [thread], read_at=read_at)
+        else:
+            store.delete_threads(tracker.repository_id, [number], read_at=read_at)
+    return unreadable
+
+
+def _without_quotes(reply: Reply, unverified: set[tuple[Repository, int]]) -> Reply:
+    def bare(card: Card) -> Card:
+        return (
+            replace(card, cause=None, fix=None)
+            if (card.repository, card.thread.number) in unverified
+            else card
+        )
+
+    likely, related = tuple(map(bare, reply.likely)), tuple(map(bare, reply.related))
+    return replace(
+        reply, likely=likely, related=related, quoted=bare(reply.quoted) if reply.quoted else None
+    )

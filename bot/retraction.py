@@ -56,8 +56,8 @@ def retract(visit: Visit) -> None:
         doubted = [
             one for one in _quotations(comment) if not _stands(one, store, repository, links)
         ]
-        reread(store, visit.tracker, {one.number for one in doubted})
-        for one in doubted:
+        unreadable = reread(store, visit.tracker, {one.number for one in doubted})
+        for one in (one for one in doubted if one.number not in unreadable):
             if not _stands(one, store, repository, links) and not _is_known_answer(one, visit):
                 body = body.replace(one.block, f"> *{say(one.language, 'quote-removed')}*")
         if (error := _ERROR.search(body)) and not _is_reported(error[1], visit.thread):

@@ -31,8 +31,9 @@ T = TypeVar("T")
 
 SCHEDULED_EVENTS = ("schedule", "workflow_dispatch")
 # All of a repository's workflows share 1,000 requests and 1,000 GraphQL points an hour, and a
-# page of issues costs up to twenty points.
-SCHEDULED_PAGES = 30
+# page of issues costs up to twenty points. A scheduled run leaves some points for answering.
+KEPT_POINTS = 300
+SCHEDULED_SECONDS = 15 * 60
 EVENT_PAGES = 6
 RECONCILE_REQUESTS = 50
 TRIES = 5
@@ -80,7 +81,7 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
         assistant.index.rebuild(repository.id)
         store.set_note(repository.id, "blanked", True)
     try:
-        complete = sync(store, tracker, budget=SCHEDULED_PAGES).complete
+        complete = sync(store, tracker, seconds=SCHEDULED_SECONDS, keep_points=KEPT_POINTS).complete
         if complete:
             reconcile(store, tracker, budget=RECONCILE_REQUESTS)
             reread_sources(store, tracker, repository)

@@ -6,6 +6,7 @@ from bot.inactivity.labels import by_maintainer, labelling, names
 from bot.inactivity.turn import needs_info_labels
 from bot.settings.schema import Inactive, Spared
 from corpus.dates import parse_time
+from corpus.github import UNKNOWN_TYPE
 from corpus.thread import Thread
 
 _SECURITY = re.compile(r"security|vulnerab|\bcve\b|\bghsa\b|安全|漏洞", re.IGNORECASE)
@@ -32,6 +33,7 @@ def exemption(thread: Thread, settings: Inactive) -> str | None:
     any_of = names(settings.any_of_labels)
     reasons = {
         "it is locked": thread.locked,
+        "its type cannot be read": thread.issue_type == UNKNOWN_TYPE,
         "it is pinned": "pinned" in spared,
         "it is upvoted": "upvoted" in spared,
         "it concerns security": "security" in spared,

@@ -12,6 +12,7 @@ from bot.settings.schema import Inactive
 from corpus.derived import readings
 from corpus.reading import Reading, cited_numbers, human_comments
 from corpus.store import Store
+from corpus.sync import unreadable
 from corpus.thread import Repository, Thread
 
 # Only these acts count against the daily cap. Finishing or undoing one is never delayed.
@@ -41,8 +42,10 @@ def stored_plan(
 ) -> Plan:
     """Plan from the stored threads that can matter: the open, the warned and the newest."""
     newest = store.numbers(repository.id)[-NEWEST:]
-    numbers = sorted({*newest, *store.numbers(repository.id, holding=['"state":"open"', MARKER])})
-    threads = list(store.threads(repository.id, numbers))
+    numbers = {*newest, *store.numbers(repository.id, holding=['"state":"open"', MARKER])}
+    threads = list(
+        store.threads(repository.id, sorted(numbers - {*unreadable(store, repository.id)}))
+    )
     read = readings(store, repository, threads)
     return plan(threads, read, repository.name, settings, now, login)
 

@@ -147,7 +147,7 @@ def test_a_long_rate_limit_fails_the_run_with_its_reason(runs, github, widgets):
 def test_a_large_first_sync_takes_several_runs_and_claims_nothing_meanwhile(
     runs, github, widgets, monkeypatch
 ):
-    monkeypatch.setattr(action, "SCHEDULED_PAGES", 2)
+    monkeypatch.setattr(action, "SCHEDULED_SECONDS", 0)
     monkeypatch.setattr(action, "EVENT_PAGES", 1)
     widgets.write_settings("inactive: {close: true}")
     widgets.seed(issue(n, f"Request {n}") for n in range(6, 3 * PAGE_SIZE))
@@ -158,6 +158,7 @@ def test_a_large_first_sync_takes_several_runs_and_claims_nothing_meanwhile(
     assert "still being indexed" in said(widgets, 3)[0]
     runs.schedule()
     assert github.writes == []
+    monkeypatch.setattr(action, "SCHEDULED_SECONDS", 600)
     runs.schedule()
     assert widgets.thread(200).labels == ("Stale",)
 

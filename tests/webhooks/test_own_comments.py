@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from corpus.tables import actions, jobs
 from tests.github.emulator import TOKEN_LOGIN
+from tests.github.wire import Fault, problem
 from tests.threads import issue, reply
 from tests.webhooks.stories import (
     CACHE_BODY,
@@ -221,3 +222,60 @@ def test_any_comment_of_the_reporters_cancels_a_countdown(bot, github, widgets, 
 def test_a_private_members_own_issue_is_not_warned(widgets, warned):
     widgets.roles["reporter6"] = "write"
     assert not warned()
+
+
+def test_a_source_that_github_cannot_serve_is_linked_but_not_quoted(
+    installed, bot, github, widgets
+):
+    github.intercept = lambda it: (
+        Fault(502) if it.body and it.body.get("variables", {}).get("number") == 1 else None
+    )
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    bot.hear()
+    assert "/issues/1)" in said(widgets, number) and "prime --all" not in said(widgets, number)
+
+
+def test_a_new_comment_costs_a_few_requests_however_long_the_thread(bot, github, widgets):
+    widgets.seed(
+        [
+            issue(
+                6,
+                "Talk",
+                comments=[reply("Same here", on=7 + n / 100, author=f"u{n}") for n in range(1500)],
+            )
+        ]
+    )
+    for author in ("first", "second"):
+        before = len(github.requests)
+        widgets.comment(6, "Me too.", author=author)
+        bot.hear()
+    assert len(github.requests) - before <= 4
+    assert bot.store.thread(widgets.id, 6) == widgets.thread(6)
+
+
+def test_the_server_answers_while_its_first_sync_is_stuck_and_again_after_it(bot, github, widgets):
+    github.intercept = lambda it: (
+        Fault(429, seconds=0) if it.body and "size" in it.body.get("variables", {}) else None
+    )
+    widgets.write_settings("known-answers: [{pattern: ColdCache, reply: We know.}]")
+    widgets.seed([issue(60, "Unrelated")])
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    bot.hear()
+    assert "We know." in said(widgets, number) and "prime --all" not in said(widgets, number)
+    github.intercept = lambda it: None
+    bot.run_periodic(days=1)
+    assert "prime --all" in said(widgets, number) and posts(github) == 1
+
+
+def test_a_token_that_may_not_ask_for_roles_still_serves_maintainers(
+    installed, bot, github, widgets
+):
+    github.intercept = lambda it: (
+        Fault(problem(403, "Must have push access to view collaborator permission."))
+        if it.path.endswith("/permission")
+        else None
+    )
+    for number, author in ((4, "maintainer"), (5, "stranger")):
+        widgets.comment(number, "/similar", author=author)
+    bot.hear()
+    assert said(widgets, 4) and not said(widgets, 5)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from bot.assistant import ARCHIVED
+from bot.recheck import reread
 from corpus.errors import RetryLater
 from corpus.github import Gone, Tracker
 from corpus.reading.people import is_invalid
@@ -89,9 +90,7 @@ def _read_those_before(store: Store, tracker: Tracker, change: IssueEvent) -> No
     numbers = range(max(change.number - JUST_BEFORE, 1), change.number)
     unknown = sorted(set(numbers) - store.threads_numbered(change.repository.id, numbers).keys())
     if unknown:
-        read_at = datetime.now(UTC)
-        threads = map(tracker.thread, set(unknown).difference(tracker.absent(unknown)))
-        store.save_threads(change.repository.id, filter(None, threads), read_at=read_at)
+        reread(store, tracker, set(unknown).difference(tracker.absent(unknown)))
 
 
 def _has_lost_text(before: Thread, after: Thread | None) -> bool:
