@@ -4,7 +4,7 @@ branding: {icon: book-open, color: green}
 
 inputs:
   token:
-    description: Reads and writes the repository's issues.
+    description: Reads and writes the repository's issues, and deletes Wengu's old caches.
     default: ${{ github.token }}
   model:
     description: The name of a sentence-transformers model to use instead of Wengu's own.
@@ -71,6 +71,7 @@ runs:
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/wengu/store
+        # A cache cannot be overwritten. `wengu action` deletes the old ones by this prefix.
         key: wengu-store-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: wengu-store-
 

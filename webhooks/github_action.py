@@ -19,7 +19,8 @@ from bot.assistant import Assistant
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
 from corpus.errors import RetryLater, WenguError
-from corpus.github import RateLimited, Tracker, Unavailable
+from corpus.github import GitHubError, RateLimited, Refused, Tracker, Unavailable
+from corpus.reading.people import is_invalid
 from corpus.store import Store
 from corpus.sync import PAGE_SIZE, reconcile, sync, upsert_repository
 from corpus.text.secrets import redact
@@ -36,6 +37,8 @@ KEPT_POINTS = 300
 SCHEDULED_SECONDS = 15 * 60
 EVENT_PAGES = 6
 RECONCILE_REQUESTS = 50
+# How action.yml starts the key of each saved store.
+STORE_KEY = "wengu-store-"
 TRIES = 5
 LONGEST_WAIT = timedelta(minutes=2)
 
@@ -48,6 +51,7 @@ class Run(Struct, frozen=True):
     event: str
     repository_name: str
     change: IssueEvent | None = None
+    labelled: bool = False
 
 
 def read_run(environment: Mapping[str, str]) -> Run:
@@ -68,7 +72,21 @@ def read_run(environment: Mapping[str, str]) -> Run:
         raise WenguError(f"{path} holds no GitHub event ({error}); check the runner.") from error
     change = (task.payload for task in tasks_for(event, payload, "", datetime.now(UTC)))
     about = next((one for one in change if isinstance(one, IssueEvent)), None)
-    return Run(event, name, about)
+    return Run(event, name, about, labelled=payload.action == "labeled")
+
+
+def drop_old_stores(tracker: Tracker, ref: str) -> None:
+    """Delete a branch's saved stores but the newest, which event runs need until the next is saved.
+
+    A cache cannot be overwritten, and a week of stores can evict the repository's other caches.
+    """
+    try:
+        for cache_id in tracker.caches(STORE_KEY, ref)[1:]:
+            tracker.delete_cache(cache_id)
+    except Refused:
+        log.warning("Old stores stay cached for a week; give this workflow `actions: write`.")
+    except GitHubError as error:
+        log.warning("Old stores are left to the next run: %s", error)
 
 
 def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
@@ -97,8 +115,13 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
     return complete
 
 
-def answer(assistant: Assistant, tracker: Tracker, change: IssueEvent) -> None:
+def answer(
+    assistant: Assistant, tracker: Tracker, change: IssueEvent, *, labelled: bool = False
+) -> None:
     """Catch up, and attend to an issue as the server would."""
+    # Labels come in bulk, and catching up for each would use up the hour's points.
+    if labelled and (thread := tracker.thread(change.number)) and not is_invalid(thread):
+        return
     current = replace(tracker.repository(), installed_at=assistant.clock())
     upsert_repository(assistant.store, current)
     complete = _catch_up(assistant.store, tracker)

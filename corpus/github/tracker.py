@@ -1,10 +1,10 @@
-"""One repository: its settings file, its people's roles, and the writes to its issues."""
+"""One repository: its settings file, roles and Actions caches, and the writes to its issues."""
 
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal, get_args
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from corpus.github.api import Api
 from corpus.github.errors import Gone, Refused
@@ -70,6 +70,16 @@ class Tracker(Reader):
         named = found.get("role_name") in get_args(Permission)
         role: Permission = found["role_name" if named else "permission"]
         return role
+
+    def caches(self, prefix: str, ref: str) -> list[int]:
+        """Return the ids of a branch's newest hundred Actions caches by key, newest first."""
+        query = urlencode({"key": prefix, "ref": ref, "sort": "created_at", "per_page": 100})
+        found = self._remote.rest("GET", f"/actions/caches?{query}&direction=desc")
+        return [one["id"] for one in found["actions_caches"] if one["key"].startswith(prefix)]
+
+    def delete_cache(self, cache_id: int) -> None:
+        with suppress(Gone):
+            self._remote.rest("DELETE", f"/actions/caches/{cache_id}")
 
     def post_comment(self, number: int, body: str) -> int:
         """Comment and return the comment's id. After Unclear, look for it before trying again."""

@@ -36,6 +36,8 @@ class Repo:
         self.pull_requests, self.deleted, self.transferred = set(), set(), {}
         # Roles by login, for people other than `maintainer…`, who are administrators.
         self.roles = {}
+        # Actions caches as (key, ref) by id, oldest first.
+        self.caches = {}
         self.reactions = defaultdict(set)
         # GraphQL fields laid over an issue's own, by number, for what a Thread cannot say.
         self.overrides = defaultdict(dict)
@@ -156,6 +158,11 @@ class Repo:
     def reopen(self, number, *, by="maintainer"):
         if self.threads[number].state == "closed":
             self._act(number, "reopened", by, state="open", state_reason="reopened", closed_at=None)
+
+    @locked
+    def lock(self, number, reason=None):
+        self._change(number, locked=True, lock_reason=reason)
+        self.announce("issues", "locked", number, "maintainer")
 
     @locked
     def delete(self, number):

@@ -22,6 +22,8 @@ def answer(hub, request, login):
             return NOT_FOUND
         if name and name.lower() != repo.name.lower():
             return redirect(request, repo, rest)
+        if rest.startswith("/actions/caches"):
+            return _about_caches(repo, request, rest)
         return _in_repository(repo, request, rest, login)
     if request.path == "/installation/repositories":
         listed = [repo.data for repo in hub.repos if hub.find(repo.id, request)]
@@ -127,6 +129,21 @@ def _in_repository(repo, request, rest, login):
         # The emulator knows nothing of access to a single file.
         return Reply(*hub.emulator.request("GET", f"/repos/{repo.name}{rest}"))
     return _forward(hub, request, f"/repos/{repo.name}{rest}")
+
+
+def _about_caches(repo, request, rest):
+    if request.method == "DELETE":
+        if repo.hub.permissions.get("actions") != "write":
+            return FORBIDDEN
+        return Reply(204) if repo.caches.pop(int(rest.rpartition("/")[2]), None) else NOT_FOUND
+    query = request.query
+    assert (query["sort"], query["direction"]) == ("created_at", "desc")
+    listed = [
+        {"id": number, "key": key, "ref": ref}
+        for number, (key, ref) in reversed(repo.caches.items())
+        if key.startswith(query.get("key", "")) and query.get("ref", ref) == ref
+    ]
+    return _page(repo.hub, request, listed, "actions_caches")
 
 
 def _about_issue(repo, request, number, rest, login):

@@ -17,6 +17,8 @@ from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY, IDEA_BODY, 
 from webhooks import github_action as action
 from wengu.cli import main
 
+MAIN = "refs/heads/main"
+
 
 class Runs:
     def __init__(self, github, folder):
@@ -33,6 +35,7 @@ class Runs:
             "WENGU_LEASE_SECONDS": "1",
             "GITHUB_TOKEN": ACTIONS_TOKEN,
             "GITHUB_REPOSITORY": "acme/widgets",
+            "GITHUB_REF": MAIN,
             "GITHUB_EVENT_NAME": name,
             "GITHUB_EVENT_PATH": str(event),
         }
@@ -232,6 +235,71 @@ def test_a_quote_goes_when_its_source_does(runs, widgets, hidden):
     widgets.hide_comment(source, "outdated") if hidden else widgets.delete_comment(source)
     runs.schedule() if hidden else runs.event()
     assert "prime --all" not in said(widgets, number)[0]
+
+
+@pytest.mark.parametrize("cached", [False, True])
+@pytest.mark.parametrize("how", ["edited", "labeled", "locked", "deleted", "transferred"])
+def test_each_event_of_the_workflow_takes_a_quote_back(runs, github, widgets, how, cached):
+    if cached:
+        runs.schedule()
+    number = widgets.open(CACHE_TITLE, CACHE_BODY)
+    runs.event()
+    assert "prime --all" in said(widgets, number)[0]
+    widgets.close(number)
+    github.take_events()
+    {
+        "edited": lambda: widgets.edit_comment(widgets.thread(1).comments[0].id, "I was wrong."),
+        "labeled": lambda: widgets.label(1, "invalid"),
+        "locked": lambda: widgets.lock(1, "spam"),
+        "deleted": lambda: widgets.delete(1),
+        "transferred": lambda: widgets.transfer(1, github.repository("acme/gadgets")),
+    }[how]()
+    assert runs.event(github.events[0]).payload["action"] == how
+    assert "prime --all" not in said(widgets, number)[0]
+
+
+def test_an_ordinary_label_costs_no_catch_up(runs, github, widgets):
+    widgets.label(widgets.open(CACHE_TITLE, CACHE_BODY), "bug")
+    runs.event()
+    assert [request.path for request in github.requests].count("/graphql") == 1
+    assert github.writes == []
+
+
+def test_editing_or_deleting_a_command_draws_no_answer(runs, github, widgets):
+    comment = widgets.comment(3, f"/similar {CACHE_TITLE}")
+    widgets.edit_comment(comment, f"/similar {IDEA_TITLE}")
+    runs.event()
+    widgets.delete_comment(comment)
+    runs.event()
+    assert github.writes == []
+
+
+def test_a_scheduled_run_deletes_its_branchs_old_stores_and_no_other_cache(runs, github, widgets):
+    github.permissions = github.permissions | {"actions": "write"}
+    old = [(f"wengu-store-{run}-1", MAIN) for run in (8, 9)]
+    kept = [
+        ("wengu-store-10-1", MAIN),
+        ("wengu-store-11-1", "refs/heads/trial"),
+        ("wengu-program-Linux", MAIN),
+        ("pip", MAIN),
+    ]
+    widgets.caches = dict(enumerate(old + kept, 1))
+    widgets.comment(3, "Any news?")
+    runs.event()
+    assert github.writes == []
+    runs.schedule()
+    assert list(widgets.caches.values()) == kept
+
+
+@pytest.mark.parametrize(("outage", "warning"), [(False, "actions: write"), (True, "next run")])
+def test_a_run_that_cannot_delete_old_stores_goes_on(
+    runs, github, widgets, caplog, outage, warning
+):
+    widgets.caches = {run: (f"wengu-store-{run}-1", MAIN) for run in (1, 2, 3)}
+    if outage:
+        github.fail(502, "GET", "/actions/caches")
+    assert "Issues:" in runs.schedule()
+    assert warning in caplog.text and len(widgets.caches) == 3
 
 
 @pytest.mark.parametrize("earlier_cache", [False, True])

@@ -12,6 +12,7 @@ from webhooks.github_action import (
     SCHEDULED_EVENTS,
     answer,
     blanked,
+    drop_old_stores,
     read_run,
     scheduled_sync,
     with_retries,
@@ -32,8 +33,10 @@ def command() -> None:
         index, github.server_url, dry_run=config.dry_run, durable=False, settle=config.lease
     )
     tracker = github.tracker(run.repository_name)
+    if run.event in SCHEDULED_EVENTS and (ref := os.environ.get("GITHUB_REF")):
+        drop_old_stores(tracker, ref)  # First, since the store is saved after a failure too.
     if change := run.change:
-        with_retries(lambda: answer(assistant, tracker, change))
+        with_retries(lambda: answer(assistant, tracker, change, labelled=run.labelled))
     elif run.event not in SCHEDULED_EVENTS:
         click.echo("Nothing to do: this is not an issue.")
     elif with_retries(lambda: scheduled_sync(assistant, tracker)):
