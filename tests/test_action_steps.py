@@ -1,4 +1,4 @@
-"""action.yml's own steps, and the workflow that the docs give."""
+"""action.yml's own steps, and the workflows that the docs give."""
 
 import os
 import re
@@ -13,10 +13,15 @@ from tests.github.emulator import ACTIONS_TOKEN, tools
 from tests.runner import ACTION, ROOT, Runner
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, FONT_BODY, FONT_TITLE, HISTORY
 from webhooks.github import ISSUE_EVENTS
-from webhooks.github_action import SCHEDULED_EVENTS
+from webhooks.github_action import SCHEDULED_EVENTS, STORE_KEY
 
-PAGE = (ROOT / "docs" / "action.md").read_text(encoding="utf-8")
-WORKFLOW = re.search(r"(?ms)^```yaml\n(.*?)^```", PAGE)[1]
+
+def workflows_in(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return dict(re.findall(r"(?ms)^```yaml\n# \.github/workflows/(\S+)\n(.*?)^```", text))
+
+
+WORKFLOWS = workflows_in("docs/action.md")
 INSTALL = "Install Wengu and compile the model"
 
 
@@ -78,19 +83,41 @@ def test_no_expression_becomes_shell_code_and_one_step_has_the_token():
     assert [step["name"] for step in steps if re.search(r"\btoken\b", str(step))] == ["Run Wengu"]
 
 
-def test_the_workflow_listens_to_what_the_command_handles():
+def test_the_schedule_has_a_file_of_its_own_and_only_it_may_delete_caches():
+    events, schedule = map(yaml.safe_load, WORKFLOWS.values())
     # YAML reads the key `on` as true.
-    assert set(yaml.safe_load(WORKFLOW)[True]) == {*ISSUE_EVENTS, *SCHEDULED_EVENTS}
+    assert (set(events[True]), set(schedule[True])) == ({*ISSUE_EVENTS}, {*SCHEDULED_EVENTS})
+    assert "actions" not in events["permissions"]
+    assert schedule["permissions"] == events["permissions"] | {"actions": "write"}
+
+
+def test_the_workflow_hears_of_whatever_takes_a_quote_back():
+    heard = yaml.safe_load(WORKFLOWS["wengu.yml"])[True]
+    assert {"edited", "deleted"} <= set(heard["issue_comment"]["types"])
+    assert {"edited", "labeled", "locked", "deleted", "transferred"} <= set(
+        heard["issues"]["types"]
+    )
+
+
+@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md"])
+def test_the_readmes_give_the_same_workflows(page):
+    assert workflows_in(page) == WORKFLOWS
+
+
+def test_the_command_deletes_caches_by_the_key_that_the_steps_save():
+    [given] = (step["with"] for step in ACTION["runs"]["steps"] if step.get("id") == "store")
+    assert given["restore-keys"] == STORE_KEY and given["key"].startswith(STORE_KEY)
 
 
 @pytest.mark.parametrize("uses", ["OWNER/wengu@main", "./"])
-def test_the_workflow_passes_actionlint(tmp_path, uses):
+def test_the_workflows_pass_actionlint(tmp_path, uses):
     """With a local path, actionlint checks action.yml's metadata too."""
     if not (actionlint := tools() / "bin" / "actionlint").exists():
         pytest.skip("scripts/test-tools found no actionlint")
     (workflows := tmp_path / ".github" / "workflows").mkdir(parents=True)
     (tmp_path / ".git").mkdir()
     shutil.copy(ROOT / "action.yml", tmp_path)
-    (workflows / "wengu.yml").write_text(WORKFLOW.replace("OWNER/wengu@main", uses))
+    for name, text in WORKFLOWS.items():
+        (workflows / name).write_text(text.replace("OWNER/wengu@main", uses))
     done = subprocess.run([actionlint, "-oneline"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout + done.stderr) == (0, "")
