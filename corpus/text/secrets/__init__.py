@@ -1,15 +1,15 @@
 """Blank out what people paste by accident, so that Wengu never repeats it.
 
-A secret is known by its shape, by its label or by its place in an address or a command. Every
-pattern either reads a bounded stretch or consumes what it reads, which keeps the time linear.
+A secret is known by its shape, by its label or by its place in an address, a command or a table.
+Every pattern either reads a bounded stretch or consumes what it reads, which keeps the time linear.
 """
 
-from corpus.text.secrets import labels, personal, places, shapes
+from corpus.text.secrets import labels, layouts, personal, places, shapes
 from corpus.text.secrets.values import BLANK, Span
 
 __all__ = ["BLANK", "redact", "secret_spans"]
 
-_FINDERS = (shapes.find, places.find, labels.find, personal.find)
+_FINDERS = (shapes.find, places.find, labels.find, layouts.find, personal.find)
 _MOST_ROUNDS = 8
 
 

@@ -5,77 +5,26 @@ The vaguer the name and the looser its tie to the value, the more secret the val
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 
-from corpus.text.secrets.values import (
-    Span,
-    Value,
-    is_code,
-    is_generated,
-    is_mixed,
-    is_stand_in,
-    value_at,
+from corpus.text.secrets.kinds import (
+    CHINESE_NAMES,
+    CODE_NAMES,
+    Kind,
+    is_assigned_secret,
+    is_spoken_secret,
+    kind_of,
 )
+from corpus.text.secrets.values import Span, Value, value_at
 
-
-class Kind(Enum):
-    PASSWORD = auto()  # Chosen by a person, so it can look like anything.
-    KEY = auto()  # Issued by a service.
-    VAGUE = auto()  # Also a word of parsers, maps and compilers.
-    CODE = auto()  # A few digits.
-
-
-_CHINESE = {
-    Kind.PASSWORD: "密码|密碼|口令|密语|密語|通行码|通行碼|授权码|授權碼",
-    Kind.KEY: "[密秘私金][钥鑰匙]|令牌|权杖|權杖|[凭憑][证證据據]|激活码|啟用碼|注册码|註冊碼",
-    Kind.CODE: "验证码|驗證碼|提取码|提取碼",
-}
 _LABEL = re.compile(
     r"(?:pass(?:w(?:or)?ds?|phrase|code)?|pwd?|psw|psk|secret|tokens?|keys?|cred(?:ential)?s?|salt"
     r"|auth(?:orization|entication|code)?|bearer|basic|sess(?:ion)?|sid|cookie"
+    rf"|{CODE_NAMES}"
     r"|pin|otp|cvv|pat|ak(?<![a-z]ak)|sk(?<![a-z]sk))"
     r"(?:[_.-]?(?:id|base|value|data|str(?:ing)?|hash|b64|base64|hex|prod|dev|test|old|new|confirm|\d\d?)){0,2}"
-    rf"(?![a-z\d])|{'|'.join(_CHINESE.values())}"
+    rf"(?![a-z\d])|{'|'.join(CHINESE_NAMES.values())}"
 )
 _NAME_START = re.compile(r"(?:\b[A-Za-z]{1,20}[ ])?(?<![\w.-])[\w.-]{0,60}\Z", re.ASCII)
-_CAMEL = re.compile(r"(?<=[a-z\d])(?=[A-Z])|[ .-]")
-_SUFFIX = (
-    r"(?:_?(?:base|value|data|str(?:ing)?|hash|b64|base64|hex|prod|dev|test|old|new|confirm|\d+))*$"
-)
-_SERVICE = (
-    "api|app|access|secret|private|account|licen[cs]e|encrypt(?:ion)?|auth|master|sign(?:ing)?"
-    "|client|admin|aes|hmac|jwt|shared|subscription|service|session|security|webhook"
-)
-# The first match decides, so the names of harmless things come first.
-_KINDS = [
-    (kind, re.compile(f"(?:{names}){_SUFFIX}"))
-    for kind, names in (
-        (
-            None,
-            r"(?:public|pub|cache|primary|foreign|partition|sort|idempotency|socket|page|next|task"
-            r"|continuation|cancel+ation|metadata|gpg|host|row|registry)_?(?:key|token)|key_?token"
-            r"|(?:\b|_)(?:no|ask|disabled?|prompt|skip|without)_password"
-            r"|(?:by|com|sur|over|num_|render_?)pass|oldpwd",
-        ),
-        (
-            Kind.PASSWORD,
-            rf"pass_?(?:w(?:or)?ds?|phrase|code)|pwd|(?:\b|_)(?:pw|psw|psk)|secret|masterauth"
-            r"|(?:db|user|admin|root|mail|smtp|ftp|ssh|sql|redis|require|store|key|default|auth"
-            rf"|login|pg|proxy|wifi)_?pass|{_CHINESE[Kind.PASSWORD]}",
-        ),
-        (
-            Kind.KEY,
-            rf"(?:{_SERVICE})_?key(?:_?id)?|secret_?id|credentials?|authorization|bearer"
-            rf"|auth_?code|token|(?:\b|_)(?:pass|creds?)|{_CHINESE[Kind.KEY]}",
-        ),
-        (Kind.CODE, rf"(?:\b|_)(?:pin|otp|cvv)|{_CHINESE[Kind.CODE]}"),
-        (
-            Kind.VAGUE,
-            r"keys?|tokens|cookie|sess(?:ion)?_?id|(?:\b|_)"
-            r"(?:auth|authentication|basic|salt|session|sid|pat|ak|sk)",
-        ),
-    )
-]
 
 _CLOSE = r"""(?:\\{0,3}["'`\]]|\*\*|&quot;|[”」】]|</(?:b|strong|code)>){0,3}"""
 _SCHEME = r"""(?:\\?["'`]?(?:bearer|basic|token|digest|bot|apikey|api-key|ntlm|negotiate)[ ])?"""
@@ -117,8 +66,11 @@ _QUALIFIED = re.compile(
     r"_(?!file|path|dir|name|type|len|size|ur[il]|env|var|field|enc|alg|time|exp|ttl|m[ai][xn]|id)"
     r"[a-z]{2,12}[\"']?[ ]?[:=](?!:)[ ]?"
 )
+_SIGNER = re.compile(r"\b(?:RSA|DSA|ECDSA|EDDSA|PGP) \Z")
+_FINGERPRINT = re.compile(r"[\dA-F]{16}|[\dA-F]{40}")
+_DIGEST = re.compile(r"\b[\da-f]{64}\b")
+_RECORD = 600
 _LINE_NUMBER = re.compile(r":\d{1,5}:")
-_NUMBERED = re.compile(r"[A-Za-z]++\d{3}[A-Za-z\d]*")
 _VARIABLE = re.compile(r"[A-Za-z]*(?:_[A-Za-z]+)+|[a-z]+(?:[A-Z][a-z]+)+")
 _NEXT_SETTING = re.compile(r"[A-Za-z_.-]{2,40}[=:][^=]|[\w.-]{2,40}(?::\s| = )")
 # A name and a password under one label, as in "user/password: admin/…".
@@ -137,12 +89,24 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         position = label.end()
         if value := _labelled(text, label):
             start, position = value.span(text)
-            yield start, position
+            if not _is_public(text, label, value):
+                yield start, position
     for account in _ACCOUNT.finditer(lowered):
         value = value_at(text, account.end())
         paired = "/" in account[0] or "密" in account[0] or "pass" in account[0]
-        if paired and value and "/" not in value.text and _is_spoken_secret(Kind.PASSWORD, value):
+        if paired and value and "/" not in value.text and is_spoken_secret(Kind.PASSWORD, value):
             yield value.span(text)
+
+
+def _is_public(text: str, label: re.Match[str], value: Value) -> bool:
+    """Tell a signer's fingerprint, or a plain "key" field in a record that is full of digests."""
+    start, end = value.span(text)
+    if _SIGNER.search(text, max(label.start() - 20, 0), label.start()):
+        return bool(_FINGERPRINT.fullmatch(value.text))
+    if label[0] != "key" or not text.endswith('"', 0, label.start()):
+        return False
+    near = text[max(start - _RECORD, 0) : start] + text[end : end + _RECORD]
+    return bool(_DIGEST.fullmatch(value.text) and _DIGEST.search(near))
 
 
 def _labelled(text: str, label: re.Match[str]) -> Value | None:
@@ -153,7 +117,7 @@ def _labelled(text: str, label: re.Match[str]) -> Value | None:
         return None
     start = _NAME_START.search(text, max(label.start() - 60, 0), label.start())
     name = text[start.start() if start else label.start() : end]
-    kind = _kind(name)
+    kind = kind_of(name)
     # A name that opens an address is a user's, and the rule for addresses knows where it ends.
     if kind is None or text.endswith("://", 0, end - len(name)):
         return None
@@ -174,9 +138,7 @@ def _qualified(text: str, kind: Kind, sign: re.Match[str]) -> Value | None:
     value = value_at(text, sign.end())
     if value is None or kind is Kind.VAGUE:
         return None
-    return (
-        value if _is_spoken_secret(kind if kind is Kind.PASSWORD else Kind.VAGUE, value) else None
-    )
+    return value if is_spoken_secret(kind if kind is Kind.PASSWORD else Kind.VAGUE, value) else None
 
 
 def _assigned(text: str, kind: Kind, sign: re.Match[str]) -> Value | None:
@@ -194,7 +156,7 @@ def _assigned(text: str, kind: Kind, sign: re.Match[str]) -> Value | None:
     else:
         variable = " =" in sign[0] and _VARIABLE.fullmatch(value.text)
         literal = not variable and bool(_VALUE_ENDS.match(text, end))
-    return value if _is_assigned_secret(kind, value, literal=literal) else None
+    return value if is_assigned_secret(kind, value, literal=literal) else None
 
 
 def _spoken(text: str, kind: Kind, words: re.Match[str], name: str) -> Value | None:
@@ -206,47 +168,9 @@ def _spoken(text: str, kind: Kind, words: re.Match[str], name: str) -> Value | N
         return None
     if words[0] == " " and _OPTION.search(name):
         literal = value.quoted or _VALUE_ENDS.match(text, end) or text.startswith(" -", end)
-        return value if _is_assigned_secret(kind, value, literal=bool(literal)) else None
+        return value if is_assigned_secret(kind, value, literal=bool(literal)) else None
     # Quotes, or a Chinese sentence around it, set a plain word apart as the password itself.
     apart = value.quoted or not name.isascii()
     if kind is Kind.PASSWORD and apart and words[0].strip() in _TELLS and value.text.isalnum():
-        return value if _is_assigned_secret(kind, value, literal=True) else None
-    return value if _is_spoken_secret(kind, value) else None
-
-
-def _kind(name: str) -> Kind | None:
-    words = _CAMEL.sub("_", name).lower()
-    kind = next((kind for kind, names in _KINDS if names.search(words)), None)
-    # Capitals mark an environment variable, where these words seldom mean anything else.
-    variable = name.rpartition(" ")[2]
-    if kind and variable.isupper() and variable.endswith(("_PASS", "_AUTH")):
-        return Kind.PASSWORD
-    if kind and variable.isupper() and variable.endswith(("_KEY", "_TOKEN")):
-        return Kind.KEY
-    return kind
-
-
-def _is_assigned_secret(kind: Kind, value: Value, *, literal: bool) -> bool:
-    if is_stand_in(value.text) or is_code(value):
-        return False
-    if kind is Kind.PASSWORD:
-        long_enough = len(value.text) >= 4 and (value.text.isascii() or is_mixed(value.text))
-        return (literal and long_enough) or _is_spoken_secret(kind, value)
-    if kind is Kind.KEY:
-        mixed = len(value.text) >= 8 and (is_mixed(value.text) or value.text.isdigit())
-        return mixed or is_generated(value.text, 10)
-    return _is_spoken_secret(kind, value)
-
-
-def _is_spoken_secret(kind: Kind, value: Value) -> bool:
-    word = value.text
-    if is_stand_in(word) or is_code(value) or word.startswith("-"):
-        return False
-    if kind is Kind.CODE:
-        return word.isdigit() and 4 <= len(word) <= 8
-    if kind is Kind.PASSWORD:
-        digits = word.isdigit() and len(word) >= 6
-        return digits or is_mixed(word) or is_generated(word, 10)
-    if kind is Kind.KEY:
-        return is_generated(word, 12) or (len(word) >= 12 and bool(_NUMBERED.fullmatch(word)))
-    return is_generated(word, 16)
+        return value if is_assigned_secret(kind, value, literal=True) else None
+    return value if is_spoken_secret(kind, value) else None

@@ -17,7 +17,7 @@ _TIE = r"""(?:[\u4e00-\u9fff]{0,4}|[ ](?:is|at|on))[ \t"'`*\\:：=>]{0,6}"""
 _RULES = (
     Rule(
         "@",
-        r"""(?<![\w.+-])(?<!://)(?!git@|self\.)
+        r"""(?<![\w.+-])(?<!://)(?!git@|closure@|self\.)
         ([\w.+-]{1,64}@(?!\d(?:\.\d)?x\.)(?:[A-Za-z\d-]{1,63}\.){1,6}
         (?!(?:service|socket|png|jpg|svg|js|json|dll|toml|txt|lock|tar|git)\b)
         [A-Za-z]{2,24})\b""",
@@ -64,6 +64,13 @@ _DIGITS = re.compile(r"\d(?:[ ()-]{0,2}\d){6}")
 _MOBILE = re.compile(r"(?<![\w.+/-])(?:1[3-9]\d{9}|09\d{8})(?![\w-]|\.\d)", re.ASCII)
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _FIGURES = re.compile(r"(?i)[\d=;(]|byte|size|mem|time|count|total|max|value")
+# A log is full of figures, so there the number need only be typed as text or belong to a person.
+_PERSON = re.compile(
+    r"""(?i)(?:user(?:_?name|_?id)?|account|login|customer|contact|caller|receiver|recipient|sms"""
+    r"""|(?:sent|send|sending|code|message) to)[ =:"'\[(]{1,4}\Z"""
+)
+_AS_TEXT = re.compile(r"""\(String\)|(?<=['"]\d{11})['"]""")
+_QUANTITY = re.compile(r"(?i)byte|size|mem|time|count\b|total|max|value|id\b|parse|len")
 _RESIDENT_ID = re.compile(
     r"(?<![\w.-])[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])\d{3}[\dXx](?!\w)",
     re.ASCII,
@@ -78,8 +85,14 @@ def find(text: str, lowered: str) -> Iterator[Span]:
     for rule in _NUMBERS:
         yield from rule.spans(text, lowered)
     yield from (found.span() for found in _RESIDENT_ID.finditer(text))
-    for found in _MOBILE.finditer(text):
-        start, end = found.span()
-        near = text[max(start - 30, 0) : start] + text[end : end + 30]
-        if _CHINESE.search(text, max(start - 6, 0), end + 3) or not _FIGURES.search(near):
-            yield found.span()
+    yield from (found.span() for found in _MOBILE.finditer(text) if _is_mobile(text, *found.span()))
+
+
+def _is_mobile(text: str, start: int, end: int) -> bool:
+    before = text[max(start - 30, 0) : start]
+    return bool(
+        _CHINESE.search(text, max(start - 6, 0), end + 3)
+        or (_PERSON.search(before) and not _QUANTITY.match(text, end + 1))
+        or (_AS_TEXT.match(text, end) and not _QUANTITY.search(before[-16:]))
+        or not _FIGURES.search(before + text[end : end + 30])
+    )

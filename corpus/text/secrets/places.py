@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from corpus.text.secrets.kinds import Kind, is_spoken_secret
 from corpus.text.secrets.values import (
     Rule,
     Span,
+    Value,
     is_code,
     is_generated,
     is_mixed,
@@ -61,6 +63,24 @@ _RULES = (
         ["'][\w.-]{1,64}["'],[ ]?["']([^\s"']{4,200})["']""",
     ),
 )
+# These places also hold names and modes, so the value must look like a secret.
+_CALL = Rule(
+    "wifi wlan connect auth login credential pw_set",
+    r"""(?i)(?: wifi\w{0,10}\.(?:begin|softAP|addAP) | (?:wlan|wifi|sta\w{0,3})\.connect | pw_set
+      | basic_?auth | plainauth | login | sign_?in\w{0,20} | authenticate | credentials? )
+    \((?:(?:"[^\n"]{0,100}"|'[^\n']{0,100}'|[\w.$]{1,40}),[ ]?){1,2}["']([^\s"']{6,200})["']""",
+)
+_GENERATED = (
+    Rule(
+        "login auth token",
+        r"""(?<=\w[ ])(?:login|auth|(?:add-|set-)?(?:auth)?token)(?:[ ]--?[a-z-]{1,20}){0,3}
+        [ ]["']?([\w+=-]{16,200})(?![\w./:@(+=-])""",
+    ),
+    # Cookies that are pasted without their header.
+    Rule(";", r"(?<![^\s\"'`])[\w.-]{2,40}=([\w%.+/:-]{20,400}={0,2});(?=[ ][\w.-]{2,40}=\S)"),
+    # These proxies take a user's id for the password.
+    Rule("alterid vmess vless", r"""\b(?:uu)?id["']?:[ ]?["']?([\da-f-]{36})"""),
+)
 # The same letter is a port or a path to other programs, so an option counts only after its own.
 _OPTIONS = {
     r"mysql(?:dump|admin|import|sh|check|binlog)?|mariadb(?:-dump)?|7za?|(?:un)?rar": r"-p",
@@ -109,8 +129,17 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         yield from (f.span(1) for f in rule.matches(text, lowered) if not is_stand_in(f[1]))
     for rule in (_LOGIN, _SUPERUSER):
         yield from (found.span(1) for found in rule.matches(text, lowered) if is_mixed(found[1]))
+    for found in _CALL.matches(text, lowered):
+        if is_spoken_secret(Kind.PASSWORD, Value(found[1], found.start(1), quoted=True)):
+            yield found.span(1)
+    for rule in _GENERATED:
+        yield from (f.span(1) for f in rule.matches(text, lowered) if _is_issued(f[1]))
     if _HAS_OPTION.search(text):
         yield from _options(text)
+
+
+def _is_issued(value: str) -> bool:
+    return is_generated(value, 16) and not is_stand_in(value)
 
 
 def _options(text: str) -> Iterator[Span]:

@@ -57,11 +57,13 @@ _ONE_CASE = re.compile(r"(?i)(?=(?:[^g-z]*+[g-z]){10})(?=(?:[a-z]*+\d++){4})[a-z
 _PUBLIC_RUN = re.compile(
     r"_{0,3}Z[NTLSZGK\d]|_{1,2}R[NIC]|_?T[0FMW]|N[SK]?\d|sha\d{1,3}-|Qm\w{44}$|pk_"
     r"|.*(?:_ZN\d|\dh[\da-f]{16})|/.*/|(?:.*/){4}|(?:.*/)?[a-z\d_-]{3,}/|(?=.*/).{,31}$"
-    r"|(?:req|msg|chatcmpl|call|run|file|org|toolu|tmp)[_-]|(?i:.*abcdefg)"
+    r"|(?:req|msg|chatcmpl|call|run|file|org|toolu|tmp)[_-]|(?i:.*abcdefg)|.*_\d+x\d+[a-z]?_"
 )
 _PUBLIC_BEFORE = re.compile(
     r"""(?ix)(?: [\w)\]}*][.\\$@?] | [\\$@?%~.] | ://\S* | ::
     | -----\s+ | (?:[ ][\da-f]{2,4}){6}[ ]+
+    | [├└]──[ ] | [ ][a-z]{3}[ ]{1,2}\d\d?[ ]\d\d:\d\d[ ]  # A listed file.
+    | (?: \b25[67][ ]3[ ]\d\d? | \d{14}[ ]\d{1,5}[ ]\S*\. )[ ](?:\S{56}[ ])?  # A signed DNS record.
     | (?: (?<![a-z])(?:h1|ssh-\w+|nistp\d+|tx|cid) | (?-i:(?<![a-z])id|I[dD]) | uid | hash(?:es)?
       | sha-?\d* | md5 | digest | checksum | integrity | etag | nonce | base64 | boundary | cursor
       | fingerprint | pub(?:lic)?[ _-]?key | addr(?:ess)? | websocket-\w+ | name | version

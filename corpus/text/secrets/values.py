@@ -9,13 +9,13 @@ BLANK = "***"
 Span = tuple[int, int]
 
 _PLACEHOLDER = re.compile(
-    r"""(?x) [\W_]*$ | .{0,12}(?:\*\*\*|\.\.\.|…) | <[^>]*$ | <.*> | \[.*\]$ | \{.*\}$ | \{\{
+    r"""(?x) [\W_]*$ | .{0,12}(?:\*\*\*|\#{4}|\.\.\.|…) | <[^>]*$ | <.*> | \[.*\]$ | \{.*\}$ | \{\{
     | [$\#%][{(] | \$[A-Z_][A-Z\d_]*(?:@|$) | \$[A-Za-z_:]+$ | \$\d$
     | %\w+%$ | %[a-z]$ | [:@][a-z_]+$
     | (?i: (?:.{0,12}[\W_])?x{3,}(?:[\W_]|$) | .*x{6} | .*(?:redacted|placeholder)
       | (?:your|insert|replace|enter)[a-z_ -]*$ | [a-z_ -]*[_ -]here$ | (?:你|您|请|請)
       | (?:none|null|nil|undefined|true|false|yes|no|on|off|empty|unset|n/a|hidden|masked|omitted
-        |removed|scrubbed|required|optional|todo
+        |removed|scrubbed|edited|censored|required|optional|todo
         |str|string|bytes|bool|boolean|int|any|text|value)\W*$ )"""
 )
 _NAMES_ITSELF = re.compile(
@@ -27,7 +27,7 @@ _EXPRESSION = re.compile(
       (?: [(\[](?:$|[)\]]|[\w.,&*$ -]*(?:[)\](\[={]|$)) | <[\w&'\[(] )
     | [&*$]?[A-Za-z_]+\d{0,2}(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+[?!]?$ | [&*][A-Za-z_]+$
     | [(\[{|] | [A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:\(|:[a-z_]+$) | \w+@entry=
-    | (?:\w+\.){2,}\w+@[\da-f]{5,8}\b | (?:[A-Z][a-z]+)+\{ | [a-z]+(?:_[a-z]+)+\{
+    | (?:\w+\.){2,}[\w$]+@[\da-f]{5,8}\b | (?:[A-Z][a-z]+)+\{ | [a-z]+(?:_[a-z]+)+\{
     | \w+::[<\w] | \w+(?:,\w+){2,}$ | 0x[\da-f]{1,16}[)>] | \\[Uux][\da-f{] """
 )
 # These would pass for an attribute or a call, but people build passwords this way.

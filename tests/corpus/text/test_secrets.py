@@ -7,6 +7,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from corpus.text.secrets import BLANK, redact
+from tests.corpus.text.secret_forms import HARMLESS, KEY_FORMS, PROSE, SETTINGS
 
 LETTERS = string.ascii_letters + string.digits
 
@@ -25,190 +26,6 @@ TOKENS += ["AKIA" + RANDOM[:16].upper(), "dapi" + HEX, "sk-" + HEX, "123456789:A
 PASSWORDS = [RANDOM[:16], "hunter" + "22", "Winter@" + "2031", "P@ss" + "w0rd!x", "tr0ub4" + "dor&3", "7391" + "5528", "Blue#" + "Otter_7", "my.Dog" + "$2"]  # fmt: skip
 KEYS = [RANDOM[:20], HEX, HEX.upper(), UUID, drawn(32, LETTERS.lower()), f"{RANDOM[:20]}/+{RANDOM[20:]}=="]  # fmt: skip
 
-# In these forms § stands for the secret.
-SETTINGS = r"""
-DB_PASSWORD=§ ./run
-export PGPASSWORD='§'
-set MYSQL_PWD=§
-$env:SMTP_PASS = "§"
-ENV ADMIN_PASSWORD §
-docker run -e MYSQL_ROOT_PASSWORD=§ -p 3306:3306 mysql
-spring.datasource.password=§
-java -Djavax.net.ssl.keyStorePassword=§ -jar app.jar
-  password: §
-  passwd: "§"  # production
-- name: DB_PASSWORD↵  value: §
-password: |↵  §
-{"user": "bob", "password": "§"}
-{\"password\":\"§\"}
-{\\\"pwd\\\": \\\"§\\\"}
-{"name": "password", "value": "§"}
-{&quot;password&quot;:&quot;§&quot;}
-'password' => '§',
-<password>§</password>
-<db:Password><![CDATA[§]]></db:Password>
-<property name="password" value="§"/>
-<add key="ClearTextPassword" value="§" />
-<name>db.password</name>↵<value>§</value>
-<key>Password</key><string>§</string>
-password     = §
-requirepass §
-machine example.org login bob password §
-Server=db;User Id=sa;Password=§;Encrypt=true
-Driver={SQL};UID=bob;PWD=§;
-host=db user=bob password=§ dbname=app
-jdbc:mysql://db/app?user=bob&password=§&ssl=true
-postgres://bob:§@db:5432/app
-amqp://bob:§/a@db:5672/x
-root:§@tcp(db:3306)/app
-jdbc:oracle:thin:scott/§@db:1521:orcl
-db:5432:app:bob:§
-map[password:§ user:bob]
-{User:bob Password:§ Port:5432}
-password: str = "§"
-const password: string = '§';
-password := "§"
-char password[] = "§";
-#define WIFI_PASSWORD "§"
-config.setPassword("§");
-props.put("password", "§");
-define('DB_PASSWORD', '§');
-os.environ["DB_PASSWORD"] = "§"
-connect(host="db", passwd="§")
-requests.get(url, auth=("bob", "§"))
-smtp.login("bob", "§")
-DriverManager.getConnection(url, "root", "§")
-CREATE USER bob IDENTIFIED BY '§';
-ALTER ROLE bob WITH PASSWORD '§';
-run --password § --fast
-run --db-password=§
-keytool -list -storepass § -v
-openssl rsa -passin pass:§
-mysql -h db -u root -p§ app
-docker login -u bob -p § registry
-sshpass -p '§' ssh host
-redis-cli -h db -a § ping
-sqlcmd -S db -U sa -P §
-ldapsearch -D cn=admin -w §
-curl -u bob:§ localhost
-htpasswd -bc users bob §
-rabbitmqctl add_user bob §
-echo § | docker login --password-stdin
-echo 'root:§' | chpasswd
-AUTH §
-PASSWORD_DB=§
-user=bob pass=§
-process.env.DB_PASSWORD || '§'
-ConvertTo-SecureString "§" -AsPlainText
-net use Z: /user:bob §
-"""
-PROSE = """
-password: `§`
-**Password:** §
-**Password**: **§**
-| password | § |
-Password:↵```↵§↵```
-my password is §, and it fails
-The password for the admin user is §.
-I changed the password to § yesterday
-log in with password § and retry
-Password (staging): §
-user/password: admin/§
-login with admin / §
-密码：`§`
-账号 admin 密码 §
-账号admin密码§登录不了
-账号密码：admin/§
-账号：admin / §
-用户名和密码分别是 admin 和 §
-数据库密码是§，请查收
-密码改成了 § 还是不行
-密碼為「§」
-帳號 admin，密碼：§
-口令＝§
-登录密码（测试）：§
-"""
-KEY_FORMS = """
-API key: §
-Secret Key: §
-AZURE_OPENAI_KEY=§
-SECRET_KEY_BASE=§
-aws configure set aws_secret_access_key §
-"accessKeySecret": "§"
-SecretId: §
-AK: § SK: §
-appkey=§
-key = "§"
-token: §
-my token is §
-//registry.example.org/:_authToken=§
-"auth": "§"
-client-key-data: §
-AccountName=a;AccountKey=§;EndpointSuffix=b
-Authorization: Bearer §
--H 'Authorization: token §'
-map[Authorization:[Basic §]]
-X-Api-Key: §
-Ocp-Apim-Subscription-Key: §
-PRIVATE-TOKEN: §
-headers.set("X-Auth-Token", "§")
-Cookie: theme=dark; sid=§
-JSESSIONID=§
-/send?access_token=§&a=1
-/maps?key=§
-run --api-key § --fast
-密钥：§
-金鑰是 §
-我的key是§
-访问令牌 §
-"""
-HARMLESS = r"""
-git clone git@github.com:acme/widgets.git
-pip install git+ssh://git@example.com/a/b.git@v1.2
-pip install --index-url https://oauth2accesstoken@example.com/simple widgets
-https://bob:${TOKEN}@localhost/simple
-http://localhost:8080/@scope/pkg
-npm i left-pad@1.3.0 @scope/pkg@latest icon@2x.png memcpy@GLIBC_2.14
-systemctl start getty@tty1.service
-y = self.weight@x.data
-max_tokens=512, pad_token='<pad>', token = tokenizer(text), use_auth_token=True
-pad_token=tokenizer.eos_token
-SyntaxError: Unexpected token: function
-docker run --name mysql -p 3306:3306 mysql:8
-mysql -u root -p app
-train --num_pass=10
-Pass: 100, Batch: 20
-After login, run mkdir -p /data/cache
-adduser --disabled-password appuser
-password = os.environ['PASSWORD']
-connect(user=user, password=given)
-password: Option<String>,
-password = read_value
-export API_KEY=$KEY TOKEN=${{ secrets.TOKEN }} PASSWORD=<yours>
-api_key="your-api-key"
-OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx
-if password == given: task=classification
-FATAL: password authentication failed for user
-Access denied (using password: YES)
-The password is incorrect
-PWD=/srv/app
-passphrase = stored_passphrase;
-signing_key first_key{make_key()};
-PASSWORD_FILE=db_secret2
-token=android.os.BinderProxy@1a2b3c4d key=0x00000001014fe000
-Version=4.0.0.0, PublicKeyToken=0123456789abcdef
-a package is identified by name
-private_key: /etc/ssl/server.key
-密码是否正确？
-密码：错误
-密码使用 sha256 加密
-pip install scikit-learn flask-sqlalchemy-extension-package
-/home/$USER/.cache and https://example.com/home/docs
-_ZN4core3fmt5write17h0123456789abcdefE
-cudnnGetConvolutionBwdFilterAlgo_v7 X509V3_EXT_d2i ResNet50_vd_SSLDv2_ImageNet22k
-allocated 13958643712 bytes at 1700000000123
-2024-01-02 03:04:05 +0800 1234567
-"""
 PUBLIC = [f"commit {HEX}{HEX[:8]}", f"request {UUID} failed", f"sha256:{HEX * 2}", f"cache key: {HEX}"]  # fmt: skip
 PUBLIC += [f'"integrity": "sha1-{RANDOM[:27]}="', f"h1:{drawn(43)}=", f"/tmp/build/{RANDOM}/a.c"]
 PUBLIC += [
@@ -216,6 +33,8 @@ PUBLIC += [
     f"ssh-ed25519 {drawn(68)}",
     f"{drawn(64)}\n{drawn(64, number=1)}",
 ]
+PUBLIC += [f"using RSA key {(HEX + HEX[:8]).upper()}", f"└── {RANDOM}", f"1 a a 512 Mar  3 10:15 {RANDOM}"]  # fmt: skip
+PUBLIC += [f"DNSKEY 257 3 13 {drawn(86)}==", f'{{"hash": "{HEX * 2}", "key": "{HEX[::-1] * 2}"}}']
 PUBLIC += [f"-----BEGIN CERTIFICATE-----\n{drawn(64)}", f"0x0010: {' 6162' * 8}  {drawn(16)}"]
 
 
@@ -266,6 +85,14 @@ def test_a_key_is_blanked_in_every_form(form):
         ("mnemonic: " + " ".join(["apple", "river"] * 6), "mnemonic: ***"),
         ("user 138" + "00001111 not found", "user *** not found"),
         ("验证码 483920", "验证码 ***"),
+        ("验证码：p4x8qz", "验证码：***"),
+        ("Your verification code is 483920.", "Your verification code is ***."),
+        ("10:15:02 sms sent to 138" + "00001111 (3 ms)", "10:15:02 sms sent to *** (3 ms)"),
+        ("args: 7(Long), 138" + "00001111(String)", "args: 7(Long), ***(String)"),
+        (f"tracker login --again {HEX}", "tracker login --again ***"),
+        (f"remember={HEX}; theme=dark", "remember=***; theme=dark"),
+        (f"type: vmess\nuuid: {UUID}", "type: vmess\nuuid: ***"),
+        (f'{{"key": "{HEX * 2}"}}', '{"key": "***"}'),
         ("请发到bob.b+x@mail.example.org谢谢", "请发到***谢谢"),
         ("手机号 138" + "00001111", "手机号 ***"),
         ("有问题打138" + "00001111找我", "有问题打***找我"),
@@ -340,6 +167,9 @@ def test_a_second_call_changes_nothing(pieces, value):
         "eyJ",
         "sk-",
         "密码",
+        "|password",
+        "a1b2c3 (password)",
+        "a=b; ",
     ],
 )
 def test_time_grows_with_the_length_and_no_faster(fragment):
