@@ -1,15 +1,16 @@
 """Blank out what people paste by accident, so that Wengu never repeats it.
 
-A secret is known by its shape, by its label or by its place in an address, a command or a table.
+A secret is known by its shape, by its label, by its place in an address, a command or a table,
+or by its looks together with a word for credentials nearby.
 Every pattern either reads a bounded stretch or consumes what it reads, which keeps the time linear.
 """
 
-from corpus.text.secrets import labels, layouts, personal, places, shapes
+from corpus.text.secrets import labels, layouts, nearby, personal, places, shapes
 from corpus.text.secrets.values import BLANK, Span
 
 __all__ = ["BLANK", "redact", "secret_spans"]
 
-_FINDERS = (shapes.find, places.find, labels.find, layouts.find, personal.find)
+_FINDERS = (shapes.find, places.find, labels.find, layouts.find, nearby.find, personal.find)
 _MOST_ROUNDS = 8
 
 

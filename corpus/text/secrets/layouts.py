@@ -1,27 +1,12 @@
-"""Find values whose label does not lead them: it follows on the line, or heads their column."""
+"""Find values whose label heads their column."""
 
 import re
 from collections.abc import Iterator
 
 from corpus.text.secrets.kinds import Kind, is_spoken_secret, kind_of
-from corpus.text.secrets.values import Span, Value, value_at
+from corpus.text.secrets.values import Span, Value
 
 _CUE = re.compile(r"pass|pwd|secret|token|key|密|口令|令牌|钥|鑰")
-# An aside, a comment, an arrow or a verb, and then a few words that end with the label.
-_AFTERWORD = re.compile(
-    r"""(?x) (?: [ ][(] | （ | [ ](?://|\#|/\*|<-{1,2}|←)[ ]? | [ ](?:is|as)[ ](?=my|the|our)
-      | [ ]?(?:就?是|作为|作為) )
-    (?P<name> (?:[\w'-]{1,20}[ /,]{1,3}){0,3}?
-      (?: pass(?:word|phrase)?|pwd|secret|token|(?:api|private|secret|access|licen[cs]e)[ _]?key
-        | [\u4e00-\u9fff/]{0,8}?(?:密[码碼钥鑰]|口令|令牌|私[钥鑰]) ) )
-    (?=[ ]?(?:[)）。，\r\n]|[.,](?!\S)|\*/|\Z))""",
-    re.ASCII,
-)
-_LAST_VALUE = re.compile(
-    r"""(?:(["'`])[^\s"'`]{6,160}\1[\])},;]{0,4}|(?<![^\s/=:\x80-\uffff])[\w@#$%^&*!.+-]{6,160})"""
-    r"[ ]{0,30}\Z",
-    re.ASCII,
-)
 _LINE = re.compile(r"[^\r\n]+")
 _RULED = re.compile(r"[\s|:+=-]+")
 _CELLS = {mark: re.compile(rf"[^{mark}]*[{mark}]|[^{mark}]+") for mark in "|\t,"}
@@ -30,17 +15,7 @@ _HEADING = re.compile(r"[\w -]{2,30}")
 
 def find(text: str, lowered: str) -> Iterator[Span]:
     if _CUE.search(lowered):
-        yield from _before_labels(text, lowered)
         yield from _in_columns(text)
-
-
-def _before_labels(text: str, lowered: str) -> Iterator[Span]:
-    for words in _AFTERWORD.finditer(lowered):
-        kind = kind_of(words["name"].replace("/", " "))
-        last = _LAST_VALUE.search(text, max(words.start() - 200, 0), words.start())
-        value = last and value_at(text, last.start())
-        if kind and value and is_spoken_secret(kind, value):
-            yield value.span(text)
 
 
 def _in_columns(text: str) -> Iterator[Span]:

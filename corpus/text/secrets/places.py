@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from corpus.text.secrets.kinds import Kind, is_spoken_secret
 from corpus.text.secrets.values import (
     Rule,
     Span,
-    Value,
     is_code,
     is_generated,
     is_mixed,
@@ -63,19 +61,7 @@ _RULES = (
         ["'][\w.-]{1,64}["'],[ ]?["']([^\s"']{4,200})["']""",
     ),
 )
-# These places also hold names and modes, so the value must look like a secret.
-_CALL = Rule(
-    "wifi wlan connect auth login credential pw_set",
-    r"""(?i)(?: wifi\w{0,10}\.(?:begin|softAP|addAP) | (?:wlan|wifi|sta\w{0,3})\.connect | pw_set
-      | basic_?auth | plainauth | login | sign_?in\w{0,20} | authenticate | credentials? )
-    \((?:(?:"[^\n"]{0,100}"|'[^\n']{0,100}'|[\w.$]{1,40}),[ ]?){1,2}["']([^\s"']{6,200})["']""",
-)
 _GENERATED = (
-    Rule(
-        "login auth token",
-        r"""(?<=\w[ ])(?:login|auth|(?:add-|set-)?(?:auth)?token)(?:[ ]--?[a-z-]{1,20}){0,3}
-        [ ]["']?([\w+=-]{16,200})(?![\w./:@(+=-])""",
-    ),
     # Cookies that are pasted without their header.
     Rule(";", r"(?<![^\s\"'`])[\w.-]{2,40}=([\w%.+/:-]{20,400}={0,2});(?=[ ][\w.-]{2,40}=\S)"),
     # These proxies take a user's id for the password.
@@ -111,13 +97,6 @@ _HAS_OPTION = re.compile(r" -[a-zA-Z-]|rabbitmqctl|mc (?:alias|config)|net use")
 _PORTS = re.compile(r"[\d.]+:[\d:]+(?:/\w+)?")
 _LOGIN = Rule("@", r"(?<![!-~])[\w.-]{1,40}:([^\s:/]{6,64})@[\w.-]{1,100}:\d{2,5}\b")
 
-# Logins are jotted down with no label but the name of the usual account.
-_SUPERUSER = Rule(
-    "root admin",
-    r"""\b(?:root|[aA]dmin(?:istrator)?)(?:[ ]?[/:][ ]?|[ ]{1,4})
-    (?=[\w@\#$%!.]{0,30}\d)([A-Za-z\d]{1,20}[@\#$%!][\w@\#$%!]{0,20}+)(?![./:\[(-]\S)""",
-)
-
 
 def find(text: str, lowered: str) -> Iterator[Span]:
     for found in _LOGIN_IN_URL.matches(text, lowered):
@@ -127,11 +106,7 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             yield found.span(1)
     for rule in _RULES:
         yield from (f.span(1) for f in rule.matches(text, lowered) if not is_stand_in(f[1]))
-    for rule in (_LOGIN, _SUPERUSER):
-        yield from (found.span(1) for found in rule.matches(text, lowered) if is_mixed(found[1]))
-    for found in _CALL.matches(text, lowered):
-        if is_spoken_secret(Kind.PASSWORD, Value(found[1], found.start(1), quoted=True)):
-            yield found.span(1)
+    yield from (found.span(1) for found in _LOGIN.matches(text, lowered) if is_mixed(found[1]))
     for rule in _GENERATED:
         yield from (f.span(1) for f in rule.matches(text, lowered) if _is_issued(f[1]))
     if _HAS_OPTION.search(text):

@@ -52,6 +52,7 @@ _DENSE = re.compile(r"\d[A-Za-z]|\d{8}|[A-Z][A-Za-z]?[A-Z]|[a-z]{20}")
 _RUN = re.compile(r"(?<![\w+/-])[\w+/-]{16,}+={0,2}", re.ASCII)
 # The longest keys in common use are 64 bytes in Base64. Longer runs are data.
 _LONGEST_KEY = 88
+_VARIABLE = re.compile(r"[A-Z]{2}=\Z")
 _CHANGE = re.compile(r"[A-Z][a-z]{0,2}(?=[A-Z\d])|[a-z]\d|\d[A-Za-z]")
 _ONE_CASE = re.compile(r"(?i)(?=(?:[^g-z]*+[g-z]){10})(?=(?:[a-z]*+\d++){4})[a-z\d]{30,48}")
 _PUBLIC_RUN = re.compile(
@@ -84,7 +85,9 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             if _is_token(found[0]):
                 yield found.span()
         for found in _RUN.finditer(text, *stretch.span()):
-            if _is_random(found[0]) and not _is_public(found):
+            # Cookies and variables hold longer keys, so there the start is judged.
+            assigned = _VARIABLE.search(text, max(found.start() - 3, 0), found.start())
+            if _is_random(found[0][: _LONGEST_KEY if assigned else None]) and not _is_public(found):
                 yield found.span()
 
 

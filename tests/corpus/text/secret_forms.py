@@ -81,6 +81,11 @@ wlan.connect(ssid, '§')
 client.username_pw_set("bob", "§")
 req.SetBasicAuth(user, "§")
 given = "§"  # the admin password
+secret = '''§'''
+$conf['hosts'][0]['backuppass'] = '§';
+shell.connect('db', 2222, 'root', '§')
+page.fill('#password', '§')
+INSERT INTO staff (name, password) VALUES ('bob', '§');
 name,password,role↵bob,§,editor
 """
 PROSE = """
@@ -110,6 +115,9 @@ login with admin / §
 登录密码（测试）：§
 try guest / § (username / password)
 § is my password.
+I typed § at the password prompt
+A new password was issued for bob@db: §
+后台的密码我之前填的 § ，进不去
 guest/§（账号/密码）
 | Site | **Password** |↵|:--|--|↵| a | none |↵| b | `§` |
 主机 | 密码 | 备注↵--- | --- | ---↵db | § | 测试
@@ -150,6 +158,9 @@ run --api-key § --fast
 signers = ["§"], // owner's private key
 | App | API key |↵|-|-|↵| maps | § |
 SESSDATA=§
+sms(accountSid, '§')
+the key from the console, §, is refused
+应用凭证(正式环境) §
 _shop_sess=§
 """
 HARMLESS = r"""
@@ -212,4 +223,10 @@ user 13958643712 bytes
 "tiktoken",↵"numpy==2.1.0",
 token=android.view.Root$W@1a2b3c4
 Wide_ResNeXt50_32x16d_ssl
+root@0a1b2c3d4e5f:/app# login
+bob@Laptop-7 ~ % gh auth status
+login fails on build 2.4.1 with utf8mb4 and sha256
+the token broke at commit 0a1b2c3d4e5f60718293a4b5c6d7e8f9
+get-login-password --region eu-north-1
+- uses: tools/login@v4
 """

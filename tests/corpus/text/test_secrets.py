@@ -84,6 +84,15 @@ def test_a_key_is_blanked_in_every_form(form):
         ("10.0.0.1 root/Winter@2031", "10.0.0.1 root/***"),
         ("mnemonic: " + " ".join(["apple", "river"] * 6), "mnemonic: ***"),
         ("user 138" + "00001111 not found", "user *** not found"),
+        ("my licence K7QXM-2BZ9T-" + "PLW4R-88NVC expired", "my licence *** expired"),
+        (f"VISITOR={drawn(150)}", "VISITOR=***"),
+        ("用 lw92" + "0817 登录不上", "用 *** 登录不上"),
+        (
+            "The login page hangs.\nI gave it Otter#" + "2031",
+            "The login page hangs.\nI gave it ***",
+        ),
+        ("IBAN: NL00 TEST 0000 " + "1111 22 fails", "IBAN: *** fails"),
+        ("身份号码110101" + "189001010010", "身份号码***"),
         ("验证码 483920", "验证码 ***"),
         ("验证码：p4x8qz", "验证码：***"),
         ("Your verification code is 483920.", "Your verification code is ***."),
@@ -170,6 +179,7 @@ def test_a_second_call_changes_nothing(pieces, value):
         "|password",
         "a1b2c3 (password)",
         "a=b; ",
+        "login a1#b2c ",
     ],
 )
 def test_time_grows_with_the_length_and_no_faster(fragment):
