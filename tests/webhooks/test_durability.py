@@ -71,7 +71,7 @@ def test_a_kill_during_a_later_migration_leaves_the_old_schema_whole(
 
 def test_a_kill_during_a_rebuild_loses_nothing(either_store):
     repository_id = filled(either_store)
-    killed_after("INSERT INTO entries", "rebuild")
+    killed_after("INSERT INTO documents", "rebuild")
     assert list(either_store.threads(repository_id)) == HISTORY
     asked = issue(9, CACHE_TITLE, CACHE_BODY, created_at=day(9))
     assert open_index(either_store).search(repository_id, asked)[0].thread.number == 1

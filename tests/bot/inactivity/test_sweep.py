@@ -170,10 +170,10 @@ def test_two_sweeps_at_once_share_the_cap(bot, github, widgets, monkeypatch):
     numbers = [bot.ask(f"Crash {n}") for n in range(4)]
     read = bot.tracker.thread
 
-    def overtaken(number):
+    def overtaken(*arguments):
         monkeypatch.setattr(bot.tracker, "thread", read)
         bot.sweep()
-        return read(number)
+        return read(*arguments)
 
     monkeypatch.setattr(bot.tracker, "thread", overtaken)
     assert bot.sweep(after=60) == {}
