@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.errors import WenguError
+from corpus.inference import open_session
 from index.tokens import load_tokenizer
 
 Vector = NDArray[np.float32]
@@ -83,14 +84,7 @@ class Model:
     """A compiled model in memory. Any number of threads may use it."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(folder / "model.onnx")
         self._tokenize = load_tokenizer(folder)
         # A new issue is encoded for the index and, a moment later, as the query.
         self.encode = lru_cache(maxsize=64)(self._encode)

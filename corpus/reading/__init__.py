@@ -1,6 +1,6 @@
 """Read a thread as a maintainer does: how it ended, what answered it, and whose turn it is.
 
-Takes values and returns values. May import the rest of `corpus`, but not the store or a model.
+Takes values and returns values. May import the rest of `corpus`, but not the store.
 """
 
 from corpus.reading.people import human_comments

@@ -1,79 +1,89 @@
-"""Rank the candidate comments, and quote those that answer the thread.
+"""Rank a thread's remarks as answers, and quote the best."""
 
-A small logistic model, fitted by `training/reading.py`, gives each its odds of being an answer.
-"""
-
-import json
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
-from pathlib import Path
 
-from corpus.reading.candidates import Candidate, find_candidates
-from corpus.reading.purpose import is_wish
+from msgspec import Struct
+
+from corpus.reading.features import answer_features, setting
+from corpus.reading.model import Features, Model
+from corpus.reading.people import reopened_after
 from corpus.reading.quotes import quotes
-from corpus.reading.remarks import POINTS, Remark
+from corpus.reading.remarks import POINTS, POSSIBLE, Remark
 from corpus.reading.result import Answer
+from corpus.reading.verdicts import find_verdicts, is_endorsed, tells_own_fix
 from corpus.thread import Thread
 
-WEIGHTS = Path(__file__).with_name("weights.json")
 MOST_COMMENTS = 3
-
-# Thresholds in log-odds. Quoting an answer needs more confidence than calling a thread answered.
-QUOTING_THRESHOLD = 0.45
-ANSWERED_THRESHOLD = -0.8
-# Log-odds bonuses. The training threads have no votes or close reasons, so these are not fitted.
+# In log-odds. It is above even, since a wrong quote costs more than none.
+QUOTABLE = 0.5
+# Bonuses in log-odds, not fitted. The labelled threads have no votes, and the tagger, which sees
+# no replies, rates a guess low even when the reporter went on to confirm it.
 DOUBLED_VOTES = 0.5
-ONLY_REPLY = 2.0
-# A "long debate" value of eight remarks. Past it, only advice that helped someone is quoted.
-LONGEST_DEBATE = 0.5
+CONFIRMED_GUESS = 1.0
+
+
+class Candidate(Struct, frozen=True, kw_only=True):
+    """A remark that might be an answer, with its features for the model."""
+
+    remark: Remark
+    confirmed: bool
+    endorsed: bool
+    features: Features
+
 
 Ranking = list[tuple[float, Candidate]]
 
 
-@cache
-def weights() -> dict[str, float]:
-    return dict(json.loads(WEIGHTS.read_bytes()))
+def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candidate]:
+    """Yield the remarks that nothing rules out, in the order written."""
+    verdicts, about = find_verdicts(remarks), setting(thread)
+    for position, remark in enumerate(remarks):
+        verdict = verdicts.get(position)
+        confirmed = verdict in ("confirmed", "own fix")
+        if verdict in ("disputed", "unclear", "confirmation") or _ruled_out(remark, thread):
+            continue
+        if confirmed or _makes_point(remark):
+            features = about | answer_features(thread, remarks, position)
+            yield Candidate(
+                remark=remark,
+                confirmed=confirmed,
+                endorsed=is_endorsed(remarks, position),
+                features=features | {verdict or "no verdict": 1},
+            )
 
 
-def rank(thread: Thread, remarks: Sequence[Remark], *, settled: bool) -> Ranking:
-    """Return the likely answers with their log-odds. A thread that a person closed is `settled`."""
-    weight = weights()
-    only_reply = settled and thread.state_reason == "completed" and len(remarks) == 1
+def _ruled_out(remark: Remark, thread: Thread) -> bool:
+    comment = remark.comment
+    if comment.hidden or comment.downvotes > comment.upvotes or remark.says("stale"):
+        return True
+    return remark.says("fixed") and reopened_after(comment, thread)
+
+
+def _makes_point(remark: Remark) -> bool:
+    """Tell whether a remark's own words could be an answer, whatever its place in the thread."""
+    if remark.says("worked", "failed", "me_too") and not remark.says(*POINTS):
+        return tells_own_fix(remark)
+    needed = POSSIBLE if remark.may_say(*POINTS, "decline") else 1 - POSSIBLE
+    return remark.chances["answer"] >= needed
+
+
+def rank(thread: Thread, remarks: Sequence[Remark], model: Model) -> Ranking:
+    """Return the candidates with their log-odds of being an answer, best first."""
     ranking = []
     for candidate in find_candidates(thread, remarks):
-        remark = candidate.remark
-        odds = sum(weight.get(name, 0) * value for name, value in candidate.features.items())
-        odds += DOUBLED_VOTES * math.log2(1 + remark.comment.upvotes - remark.comment.downvotes)
-        if only_reply and remark.role == "maintainer" and not _puts_off(remark):
-            odds += ONLY_REPLY
-        if odds >= _threshold(candidate) and (settled or _stands_alone(candidate, thread)):
-            ranking.append((odds, candidate))
+        comment = candidate.remark.comment
+        odds = model.log_odds("answer", candidate.features)
+        odds += DOUBLED_VOTES * math.log2(1 + comment.upvotes - comment.downvotes)
+        odds += CONFIRMED_GUESS * (candidate.confirmed and candidate.remark.says("suggestion"))
+        ranking.append((odds, candidate))
     return sorted(ranking, key=lambda pair: -pair[0])
 
 
-def _puts_off(remark: Remark) -> bool:
-    return remark.says("request", "closing", "stale", "handoff", "unreproduced")
-
-
-def _threshold(candidate: Candidate) -> float:
-    """Return the threshold for a candidate, which is stricter if the thread ended badly."""
-    doubts = ("went stale", "reporter ends stuck", "reporter unsure")
-    return QUOTING_THRESHOLD if any(map(candidate.features.get, doubts)) else ANSWERED_THRESHOLD
-
-
-def _stands_alone(candidate: Candidate, thread: Thread) -> bool:
-    """Tell whether a remark counts as an answer even though no person closed the thread."""
-    remark = candidate.remark
-    if candidate.confirmed or remark.says("fixed") or candidate.features["own fix"]:
-        return True
-    return remark.says(*POINTS) and not remark.says("proposal") and not is_wish(thread)
-
-
-def quote_answers(ranking: Ranking) -> tuple[Answer, ...]:
+def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     """Return the answers worth quoting: confirmed ones first, then by their odds."""
-    chosen = [c for odds, c in ranking if odds >= QUOTING_THRESHOLD and not _is_talk(c)]
-    answers = [answer for candidate in chosen[:MOST_COMMENTS] for answer in _answers(candidate)]
+    chosen = [candidate for odds, candidate in ranking if odds >= QUOTABLE]
+    answers = [one for candidate in chosen[:MOST_COMMENTS] for one in _answers(candidate, model)]
     if any(answer.confirmed and answer.kind == "fix" for answer in answers):
         # Once one fix is known to work, the other guesses are noise.
         answers = [answer for answer in answers if answer.confirmed or answer.kind == "cause"]
@@ -82,25 +92,9 @@ def quote_answers(ranking: Ranking) -> tuple[Answer, ...]:
     return tuple(sorted(answers, key=lambda answer: not answer.confirmed))
 
 
-def _is_talk(candidate: Candidate) -> bool:
-    """Tell whether a remark is mere discussion: it makes no point, and helped nobody."""
-    remark, has = candidate.remark, candidate.features.get
-    if candidate.confirmed or has("own fix") or remark.comment.upvotes:
-        return False
-    if has("long debate", 0) > LONGEST_DEBATE:
-        return not (has("thanked") and remark.says(*POINTS))
-    tentative = remark.says("proposal", "guess", "promise")
-    if remark.says(*POINTS) or has("bare change") or has("thanked"):
-        # In a feature request, advice among competing ideas is design discussion, not an answer.
-        unopposed = has("one helper") or has("thanked") or has("title asks") or has("bare change")
-        return bool(has("a wish")) and (tentative or not unopposed)
-    plain_reply = has("title asks") or (has("one helper") and not has("a wish"))
-    return not plain_reply or tentative
-
-
-def _answers(candidate: Candidate) -> Iterator[Answer]:
+def _answers(candidate: Candidate, model: Model) -> Iterator[Answer]:
     remark = candidate.remark
-    for kind, text in quotes(remark).items():
+    for kind, text in quotes(remark, model).items():
         yield Answer(
             comment_id=remark.comment.id,
             kind=kind,

@@ -1,28 +1,41 @@
 """Find the issues that commenters name as a thread's original or as its answer."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 
-from corpus.reading.cues import Cue
+from corpus.reading.model import Act, Model
 from corpus.reading.references import cited_numbers
-from corpus.reading.remarks import Remark
-from corpus.reading.verdicts import result_of
+from corpus.reading.remarks import Remark, said
+from corpus.reading.verdicts import failed, worked
 from corpus.thread import Thread
 
 # A function from an issue's number to the issues that it was marked a duplicate of.
 Originals = Callable[[int], tuple[int, ...]]
+
+# The labels hold too few denials for the tagger to tell "not a duplicate" from "a duplicate".
+_DENIAL = re.compile(r"(?:not|n't) (?:\w+ ){0,2}(?:dup\w*|same as)\b|不是?(?:重复|同一个)")
 
 
 def duplicate_claims(thread: Thread, remarks: Sequence[Remark]) -> list[Remark]:
     """Return the remarks that call the thread a duplicate and were not contradicted."""
     claims: list[Remark] = []
     for remark in remarks:
-        match remark.last_of("duplicate", "distinct"):
-            case "distinct":
-                claims.clear()
-            case "duplicate" if not remark.says("me_too") and _may_mark(remark, thread):
-                claims.append(remark)
+        if _denies(remark):
+            claims.clear()
+        elif _calls_duplicate(remark) and _may_mark(remark, thread):
+            claims.append(remark)
     return claims
+
+
+def _calls_duplicate(remark: Remark) -> bool:
+    marked = any(sentence.said.startswith("duplicate of") for sentence in remark.sentences)
+    return marked or (remark.says("duplicate") and not remark.says("me_too"))
+
+
+def _denies(remark: Remark) -> bool:
+    disputes = remark.role != "other" and remark.says("failed") and not remark.says("duplicate")
+    return disputes or any(_DENIAL.search(sentence.said) for sentence in remark.sentences)
 
 
 def _may_mark(remark: Remark, thread: Thread) -> bool:
@@ -36,36 +49,36 @@ def _may_mark(remark: Remark, thread: Thread) -> bool:
 
 
 def originals(
-    thread: Thread, remarks: Sequence[Remark], repository_name: str | None
+    thread: Thread, remarks: Sequence[Remark], model: Model, repository_name: str | None
 ) -> Iterator[int]:
     """Yield the issues that commenters call the thread a duplicate of."""
     for remark in duplicate_claims(thread, remarks):
-        yield from _cited_with("duplicate", remark, repository_name)
+        yield from _cited_with("duplicate", remark, model, repository_name)
 
 
-def referrals(remarks: Sequence[Remark], repository_name: str | None) -> list[int]:
+def referrals(remarks: Sequence[Remark], model: Model, repository_name: str | None) -> list[int]:
     """Return the issues offered as the answer, unless the reporter then found them no help."""
     numbers: list[int] = []
     for remark in remarks:
         if remark.comment.hidden:
             continue
-        if remark.role == "reporter" and result_of(remark) != "worked":
-            if result_of(remark) == "failed" or remark.says("distinct"):
+        if remark.role == "reporter" and not worked(remark):
+            if failed(remark) or _denies(remark):
                 numbers.clear()
-        elif len(remark.sentences) == 1 and remark.sentences[0].said.rstrip(" .") == "ISSUE":
-            numbers += cited_numbers(remark.sentences[0].text, repository_name)
-        elif not remark.says("me_too"):
-            numbers += _cited_with("pointer", remark, repository_name)
+        elif said(remark.sentences).rstrip(" .") == "ISSUE" or (
+            remark.may_say("pointer") and not remark.says("me_too", "duplicate")
+        ):
+            numbers += _cited_with("pointer", remark, model, repository_name)
     return numbers
 
 
-def _cited_with(cue: Cue, remark: Remark, repository_name: str | None) -> Iterator[int]:
-    """Yield the numbers in the sentences that have a cue, or alone on the line below."""
-    cued = False
-    for sentence in remark.sentences:
-        cued = cue in sentence.cues or (cued and sentence.said == "ISSUE")
-        if cued:
-            yield from sorted(cited_numbers(sentence.text, repository_name))
+def _cited_with(act: Act, remark: Remark, model: Model, repository_name: str | None) -> list[int]:
+    """Return the numbers in the sentence that is likeliest to do this, of those that cite any."""
+    citing = [one for one in remark.sentences if "ISSUE" in one.said]
+    if not citing:
+        return []
+    best = max(citing, key=lambda sentence: remark.only(sentence, model).chance(act))
+    return sorted(cited_numbers(best.text, repository_name))
 
 
 def lineage(number: int, originals: Originals) -> set[int]:

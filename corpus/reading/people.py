@@ -24,6 +24,15 @@ _AUTO_REPLY = re.compile(
     |your\ (?:e-?mail|mail)\ has\ been\ received|i\ have\ received\ your\ e-?mail""",
     re.VERBOSE,
 )
+# Translation bots repeat a person's words, so only their first line gives them away.
+_TRANSLATION = re.compile(
+    r"""\W{0,8}(?:bot\ detected\b
+    |(?:this\ (?:comment|message|issue)\ (?:was|is|has\ been)\ )?
+        (?:auto(?:matic(?:ally)?|mated)?|machine)[-\ ]?translat\w+
+        (?:\ (?:from|to|by)\b|\W*$|\W*[:(\]])
+    |(?:以下[为是]|本条[为是]?)?(?:自动|机器)翻译(?:\W*$|[:：】\]（(]|自))""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
+)
 _HINT = re.compile("回复|收到|auto|office|received")
 
 
@@ -32,10 +41,15 @@ def human_comments(thread: Thread) -> list[Comment]:
     return [
         comment
         for comment in thread.comments
-        if not (
-            comment.automatic or comment.hidden in ("spam", "abuse") or _is_auto_reply(comment.body)
-        )
+        if not (comment.automatic or comment.hidden in ("spam", "abuse"))
+        and not _is_auto_reply(comment.body)
+        and not (is_translation(comment) and comment.author != thread.author)
     ]
+
+
+def is_translation(comment: Comment) -> bool:
+    # Someone who quotes a translation adds a second ">" to its first line.
+    return bool(_TRANSLATION.match(comment.body)) and comment.body[:8].count(">") < 2
 
 
 def _is_auto_reply(body: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reduce a sentence to the one form that wordings are matched against.
+"""Reduce a sentence to the one form that the tagger reads.
 
 That is lower case, Simplified characters and ASCII punctuation, with CODE, IMAGE, ISSUE, CHANGE
 (a pull request or commit), LINK and NAME standing for what they name.

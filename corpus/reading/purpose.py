@@ -10,6 +10,7 @@ from corpus.thread import Thread
 OPENING = 500
 
 _WISH_LABEL = re.compile(r"feature|enhancement|proposal|suggestion|idea\b|rfc|需求|建议|功能", re.I)
+_BUG_LABEL = re.compile(r"\b(?:bug|regression|upstream|confirmed)\b|缺陷|上游", re.I)
 _WISH_TITLE = re.compile(
     r"""^\W*(?:feat|idea|request|add|allow|support|ability|improve|better|implement|expose|provide
         |consider|remove|document)\b
@@ -34,6 +35,11 @@ def is_wish(thread: Thread) -> bool:
         or _WISH_TITLE.search(simplified(thread.title))
         or _WISHING.search(simplified(f"{thread.title}\n{prose(thread.body[:OPENING])}"))
     )
+
+
+def is_bug(thread: Thread) -> bool:
+    """Tell whether a label calls it a bug, which stays the maintainers' until it is fixed."""
+    return bool(_BUG_LABEL.search(_kinds(thread)))
 
 
 def is_task(thread: Thread) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from corpus.reading.cues import Cue
-from corpus.reading.remarks import LONGEST_BLOCK, POINTS, Remark
-from corpus.reading.sentences import Sentence
+from corpus.reading.model import Act, Model
+from corpus.reading.remarks import POINTS, POSSIBLE, Remark
+from corpus.reading.sentences import LONGEST_SENTENCE, Sentence
 from corpus.text.chinese import simplified_characters
 from corpus.text.prose import IMAGE
 
@@ -16,9 +16,12 @@ Kind = Literal["cause", "fix"]
 QUOTE_SIZE = 480
 SHORTEST: dict[Kind, int] = {"cause": 20, "fix": 40}
 
-_FIXES: frozenset[Cue] = frozenset(("fix", "suggestion", "fixed", "pointer"))
-_OWN_FIXES: frozenset[Cue] = frozenset(("changed", "fix", "fixed"))
+# A longer code block is left out of quotes, since blocks are never cut.
+LONGEST_BLOCK = 1600
+# The chance above which an earlier sentence is preferred to a likelier one.
+CLEAR = 0.6
 
+_HEADING = re.compile(r"#+ \w{1,12}\W*")
 _NAME = r"@[\w/-]+"
 _THANKS = r"(?:谢{2}|多谢|感谢)"
 _OPENING = re.compile(
@@ -35,33 +38,47 @@ _ENDING = re.compile(
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _ABOUT_BLOCK = re.compile(r"(?:this|that) (?:should|will|works|fixe)|这样|以上|上面")
-_STEP = re.compile(r"[-*+] |\d{1,2}[.、)]")
 # A number alone tells a reader nothing; the thread that it names is followed instead.
 _BARE_NUMBER = re.compile(r"(?:#\d+|\W)*+")
 
 
-def size(sentence: Sentence) -> int:
+def quotes(remark: Remark, model: Model) -> dict[Kind, str]:
+    """Return a comment's cause or its fix, or both if each makes sense alone.
+
+    A quote is one unbroken run of sentences, so that it never says what its writer did not.
+    """
+    sentences = remark.sentences
+    read = [remark.only(sentence, model) for sentence in sentences]
+    usable = [at for at, sentence in enumerate(sentences) if _fits(sentence)]
+    if not usable:
+        return {}
+    spoken = [at for at in usable if not sentences[at].block] or usable
+    fix = _best(read, spoken, "fix", "suggestion", "fixed", "pointer")
+    cause = _best(read, spoken, "cause", "decline")
+    gives_fix = remark.may_say("fix", "fixed") or remark.says("suggestion", "pointer")
+    found: dict[Kind, str]
+    if not gives_fix and remark.may_say("cause", "decline"):
+        found = {"cause": _quote(read, cause)}
+    elif cause < fix and read[cause].may_say("cause") and _part(sentences, fix):
+        found = {"fix": _quote(read[fix:], 0), "cause": _quote(read[:fix], cause)}
+    else:
+        found = {"fix": _quote(read, fix)}
+    return {kind: text for kind, text in found.items() if not _BARE_NUMBER.fullmatch(text)}
+
+
+def _best(read: Sequence[Remark], among: Sequence[int], *acts: Act) -> int:
+    """Return the first sentence that does one of these things, or else the likeliest to."""
+    return max(among, key=lambda at: min(read[at].chance(*acts), CLEAR))
+
+
+def _size(sentence: Sentence) -> int:
     """Return a sentence's length in bytes, without URLs. Code blocks have a separate limit."""
     return len(sentence.said.encode())
 
 
-def quotes(remark: Remark) -> dict[Kind, str]:
-    """Return a comment's cause or its fix, or both if each makes sense alone."""
-    sentences = remark.substance
-    fixing = _OWN_FIXES if remark.role == "reporter" or remark.says("worked") else _FIXES
-    fixes = [i for i, s in enumerate(sentences) if not fixing.isdisjoint(s.cues)]
-    causes = [i for i, s in enumerate(sentences) if "cause" in s.cues and i not in fixes]
-    found: dict[Kind, str]
-    if causes and fixes and causes[0] < fixes[0] and _part(sentences, fixes[0]):
-        before, after = sentences[: fixes[0]], sentences[fixes[0] :]
-        found = {"fix": _quote(after, 0), "cause": _quote(before, causes[0])}
-    elif fixes:
-        found = {"fix": _quote(sentences, fixes[0])}
-    elif remark.says("cause", "limitation", "decline") and not remark.says("worked"):
-        found = {"cause": _quote(sentences, causes[0] if causes else 0)}
-    else:
-        found = {"fix": _quote(sentences, 0)}
-    return {kind: text for kind, text in found.items() if not _BARE_NUMBER.fullmatch(text)}
+def _fits(sentence: Sentence) -> bool:
+    longest = LONGEST_BLOCK if sentence.block else LONGEST_SENTENCE
+    return len(sentence.text) <= longest and not _HEADING.fullmatch(sentence.text)
 
 
 def _part(sentences: Sequence[Sentence], fix: int) -> bool:
@@ -70,49 +87,37 @@ def _part(sentences: Sequence[Sentence], fix: int) -> bool:
     return sum(sizes[:fix]) >= SHORTEST["cause"] and sum(sizes[fix:]) >= SHORTEST["fix"]
 
 
-def _quote(sentences: Sequence[Sentence], point: int) -> str:
+def _quote(read: Sequence[Remark], point: int) -> str:
     """Quote the sentence at `point`, with as much of what follows and precedes it as fits."""
-    if not sentences:
-        return ""
+    sentences = [one.sentences[0] for one in read]
     start, end = point, point + 1
-    room, block_room = QUOTE_SIZE - size(sentences[point]), LONGEST_BLOCK
-    while end < len(sentences) and _carries_on(sentences, point, end):
-        following = sentences[end]
-        if following.block:
-            block_room -= len(following.text)
-        if block_room < 0 or size(following) > max(room, 0):
+    room, block_room = QUOTE_SIZE - _size(sentences[point]), LONGEST_BLOCK
+    for following in sentences[end:]:
+        block_room -= len(following.text) * following.block
+        if block_room < 0 or _size(following) > max(room, 0) or len(following.text) > LONGEST_BLOCK:
             break
-        room -= size(following)
+        room -= _size(following)
         end += 1
-    # Do not end on a sentence with a colon, since what it introduces was cut.
-    while end > point + 1 and sentences[end - 1].said.endswith(":"):
+    # Do not end on a sign-off, or on a colon, since what it introduces was cut.
+    while end > point + 1 and (_is_aside(read[end - 1]) or sentences[end - 1].said.endswith(":")):
         end -= 1
-    while start and size(sentences[start - 1]) <= room:
+    while start and _size(sentences[start - 1]) <= room and _fits(sentences[start - 1]):
         # Include a block above only if the text refers to it, as "this should work" does.
         if sentences[start - 1].block and not _ABOUT_BLOCK.match(sentences[start].said):
             break
         start -= 1
-        room -= size(sentences[start])
+        room -= _size(sentences[start])
+    while start < point and _is_aside(read[start]):
+        start += 1
     return _tidy(sentences[start:end])
 
 
-def _carries_on(sentences: Sequence[Sentence], point: int, index: int) -> bool:
-    """Tell whether a sentence continues the point, rather than signing off or changing subject."""
-    made, before, this = sentences[point], sentences[index - 1], sentences[index]
-    if before.said.endswith((":", ",")) or not POINTS.isdisjoint(this.cues):
-        return True
-    if index == point + 1 and {"worked", "found"} & set(made.cues) and "changed" not in made.cues:
-        # "Figured it out." only announces the answer.
-        return True
-    if "promise" in this.cues or "proposal" in this.cues:
+def _is_aside(one: Remark) -> bool:
+    """Tell whether a sentence is thanks, a request or other talk that a later reader can skip."""
+    if one.sentences[0].block or one.shows("CODE", "LINK", "CHANGE", "ISSUE"):
         return False
-    if not before.text.endswith("\n") or POINTS.isdisjoint(made.cues):
-        return True
-    if made.cues == ("fixed",):
-        # What follows "Fixed in 2.1" is bookkeeping.
-        return this.said in ("LINK", "CHANGE")
-    introduces = index + 1 < len(sentences) and sentences[index + 1].block
-    return this.block or introduces or not before.block or bool(_STEP.match(this.text))
+    aside = one.chance("thanks", "request", "will_try", "me_too", "promise", "stale")
+    return aside > max(one.chance(*POINTS), POSSIBLE)
 
 
 def _tidy(sentences: Sequence[Sentence]) -> str:

@@ -1,28 +1,28 @@
-"""Parse each human comment into a remark: its author's role, mentions, sentences and cues."""
+"""Parse each human comment into a remark: its author's role, mentions, sentences and acts."""
 
 import re
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corpus.reading.cues import Cue
-from corpus.reading.people import human_comments, maintainers, role_of
+from corpus.reading.model import ACTS, Act, Model
+from corpus.reading.people import human_comments, is_translation, maintainers, role_of
 from corpus.reading.result import Role
-from corpus.reading.sentences import LONGEST_SENTENCE, Sentence, read_sentences
+from corpus.reading.sentences import Sentence, read_sentences
 from corpus.text.fences import has_code_block
 from corpus.thread import SIMILAR_COMMAND, Comment, Thread
 
-# A longer code block is left out of quotes, since blocks are never cut.
-LONGEST_BLOCK = 1600
+# The acts that make a comment a possible answer.
+POINTS: tuple[Act, ...] = ("cause", "fix", "suggestion", "fixed", "pointer")
+LIKELY = 0.5
+# The chance at which an act counts as a reason for caution.
+POSSIBLE = 0.25
+# Of a longer thread, the ends are read, then the reporter's comments, then the best voted.
+MOST_COMMENTS, FIRST, LAST = 120, 20, 50
 
-# The cues that mark a sentence as a possible answer.
-POINTS: frozenset[Cue] = frozenset(("cause", "fix", "suggestion", "fixed", "limitation", "pointer"))
-_ASIDES: frozenset[Cue] = frozenset(("request", "handoff", "will_try", "closing", "closable"))
-_COURTESIES: frozenset[Cue] = frozenset(("thanks", "pleasantry"))
-
-_WORD = re.compile(r"[^\W\dA-Z_]|\d|CODE|ISSUE|CHANGE|LINK")
-_HEADING = re.compile(r"#+ \w{1,12}\W*")
-_ABOUT_THREAD = re.compile(r"issue|\bclos|reopen|inactivity|heard|from bot|关|回复|反馈")
+_BOT_SUFFIX = re.compile(r"(?:[-_]?\[?bot\]?)+$")
+_NAME = re.compile(r"[a-z\d-]+|机器人")
 _MENTION = re.compile(r"(?<![\w.`])@([\w-]+)", re.ASCII)
 # Bot commands, such as `/assign` and `+resolved`.
 _COMMAND = re.compile(r"^[ \t]*[/+][a-z-]{3,20}(?: [@\w/-]+)?[ \t\r]*$", re.M)
@@ -30,15 +30,16 @@ _SIMILAR = re.compile(rf"^[ \t]*{SIMILAR_COMMAND.pattern}", SIMILAR_COMMAND.flag
 
 
 class Remark(Struct, frozen=True, kw_only=True):
-    """A parsed comment. `substance` is its informative sentences; `mentions` are lower case."""
+    """A parsed comment. `chances` are the tagger's outputs, and `mentions` are lower case."""
 
     comment: Comment
     role: Role
     sentences: tuple[Sentence, ...]
-    substance: tuple[Sentence, ...]
-    cues: tuple[Cue, ...]
+    chances: Mapping[str, float]
     mentions: frozenset[str]
     commands: tuple[str, ...]
+    # It names a bot that gave advice, or directly follows one, so "that worked" may be for the bot.
+    to_bot: bool = False
 
     @property
     def login(self) -> str:
@@ -54,93 +55,87 @@ class Remark(Struct, frozen=True, kw_only=True):
         return any(sentence.question for sentence in self.sentences)
 
     @property
-    def in_trouble(self) -> bool:
-        """Tell whether a third party raises their own problem, which replies may then be about."""
-        asking = self.asks and not self.says("request", "suggestion", "fix", "guess")
-        passer_by = self.role == "other" and not self.by_insider
-        return passer_by and (asking or self.says("me_too", "failed"))
-
-    @property
-    def shows_how(self) -> bool:
-        """Tell whether a helper gives code or a link, which can answer a question by itself."""
-        given = self.shows("CODE") or self.shows("LINK") or any(s.block for s in self.substance)
-        return given and self.role != "reporter" and not self.in_trouble
-
-    @property
-    def gives_up(self) -> bool:
-        """Tell whether this closes the thread for silence or for want of information."""
-        return self.says("stale") or (self.says("closing") and self.says("request", "unreproduced"))
+    def understood(self) -> bool:
+        return self.says(*ACTS) and not (self.says("worked") and self.may_say("failed"))
 
     def edited_since(self, reply: "Remark") -> bool:
         return bool(self.comment.edited_at and self.comment.edited_at >= reply.comment.created_at)
 
-    def says(self, *cues: Cue) -> bool:
-        return any(map(self.cues.__contains__, cues))
+    def only(self, sentence: Sentence, model: Model) -> "Remark":
+        """Return the remark as it would read if it were this one sentence."""
+        chances = model.tag(said([sentence]), self.role == "reporter")
+        return replace(self, sentences=(sentence,), chances=chances)
 
-    def last_of(self, *cues: Cue) -> Cue | None:
-        """Return whichever of the cues comes last, since it overrides the earlier ones."""
-        return next((cue for cue in reversed(self.cues) if cue in cues), None)
+    def chance(self, *acts: Act) -> float:
+        return max(self.chances[act] for act in acts)
 
-    def shows(self, thing: str) -> bool:
+    def says(self, *acts: Act) -> bool:
+        return self.chance(*acts) >= LIKELY
+
+    def may_say(self, *acts: Act) -> bool:
+        return self.chance(*acts) >= POSSIBLE
+
+    def shows(self, *things: str) -> bool:
         """Tell whether a sentence holds CODE, an IMAGE, an ISSUE, a CHANGE or a LINK."""
-        return any(thing in sentence.said for sentence in self.substance)
+        return any(thing in sentence.said for sentence in self.sentences for thing in things)
 
 
-def read_remarks(thread: Thread) -> list[Remark]:
-    """Parse a thread's human comments, leaving out canned replies."""
+def said(sentences: Sequence[Sentence]) -> str:
+    """Return sentences as the tagger reads them."""
+    return " ".join("CODE" if sentence.block else sentence.said for sentence in sentences)
+
+
+def read_remarks(thread: Thread, model: Model) -> list[Remark]:
+    """Parse a thread's human comments, leaving out those that read as a program's."""
     maintaining = maintainers(thread)
-    remarks = (_read(c, role_of(c, thread, maintaining)) for c in human_comments(thread))
-    return [r for r in remarks if (r.sentences or r.commands) and not r.says("canned")]
+    human = set(human_comments(thread))
+    remarks: list[Remark] = []
+    after_bot = False
+    bots: set[str] = set()
+    for comment in _within_limit(thread.comments, thread.author) if human else ():
+        remark = _read(comment, role_of(comment, thread, maintaining), model)
+        if comment in human and _is_personal(remark):
+            remarks.append(replace(remark, to_bot=after_bot or _names_bot(comment.body, bots)))
+            after_bot &= not remark.says(*POINTS)
+        elif not is_translation(comment) and (remark.may_say(*POINTS) or remark.shows("CODE")):
+            after_bot = True
+            bots.add(_BOT_SUFFIX.sub("", remark.login))
+    return remarks
 
 
-def _read(comment: Comment, role: Role) -> Remark:
+def _names_bot(body: str, bots: set[str]) -> bool:
+    words = set(_NAME.findall(body.lower())) if bots else set()
+    return not words.isdisjoint({*bots, "bot", "机器人"})
+
+
+def _within_limit(comments: Sequence[Comment], reporter: str) -> list[Comment]:
+    def worth(at: int) -> tuple[bool, bool, int]:
+        at_an_end = not FIRST <= at < len(comments) - LAST
+        return at_an_end, comments[at].author == reporter, comments[at].upvotes
+
+    chosen = sorted(range(len(comments)), key=worth)[-MOST_COMMENTS:]
+    return [comments[at] for at in sorted(chosen)]
+
+
+def _is_personal(remark: Remark) -> bool:
+    # Whatever the reporter writes counts, and a stale notice shows how the thread ended.
+    program = remark.role != "reporter" and remark.says("bot") and not remark.says("stale")
+    return bool(remark.sentences or remark.commands) and not program
+
+
+def _read(comment: Comment, role: Role, model: Model) -> Remark:
     # What follows `/similar` is a query, which says nothing about the thread.
     body = _SIMILAR.split(comment.body, 1)[0]
     commands = tuple(command.strip() for command in _COMMAND.findall(body))
     if commands and not has_code_block(body):
         body = _COMMAND.sub("", body)
-    sentences = _in_context(read_sentences(body), role)
+    sentences = read_sentences(body)
     spoken = "".join(sentence.text for sentence in sentences if not sentence.block)
     return Remark(
         comment=comment,
         role=role,
         sentences=sentences,
-        substance=tuple(filter(_tells, sentences)),
-        cues=tuple(cue for sentence in sentences for cue in sentence.cues),
+        chances=model.tag(said(sentences), role == "reporter"),
         mentions=frozenset(_MENTION.findall(spoken.lower()) if "@" in spoken else ()),
         commands=commands,
-    )
-
-
-def _in_context(sentences: tuple[Sentence, ...], role: Role) -> tuple[Sentence, ...]:
-    """Resolve the cues whose meaning depends on the author's role or the rest of the comment."""
-    meaning: dict[Cue, Cue] = (
-        {"done": "changed"} if role == "reporter" else {"done": "fixed", "will_try": "promise"}
-    )
-    if any("stale" in sentence.cues for sentence in sentences):
-        # "No response for a long time" may describe a server rather than the thread.
-        about_thread = any(_ABOUT_THREAD.search(sentence.said) for sentence in sentences)
-        meaning["stale"] = "stale" if about_thread else "explains"
-    return tuple(
-        replace(sentence, cues=tuple(meaning.get(cue, cue) for cue in sentence.cues))
-        for sentence in sentences
-    )
-
-
-def _tells(sentence: Sentence) -> bool:
-    if len(sentence.text) > (LONGEST_BLOCK if sentence.block else LONGEST_SENTENCE):
-        return False
-    if _HEADING.fullmatch(sentence.text):
-        return False
-    cues = set(sentence.cues)
-    if sentence.question:
-        return "suggestion" in cues or ("request" not in cues and "cause" in cues)
-    if "pleasantry" in cues and sentence.said.startswith(("if ", "如", "若")):
-        return False
-    if sentence.block or cues & (POINTS - {"cause"}) or cues >= {"worked", "changed"}:
-        return True
-    if cues & {"stale", "me_too", "triage"} or (cues & _ASIDES and "cause" not in cues):
-        return False
-    return bool(_WORD.search(sentence.said)) and not (
-        cues & _COURTESIES and len(sentence.said.encode()) < 80 and "cause" not in cues
     )

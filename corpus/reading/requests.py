@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from corpus.reading.model import Model
 from corpus.reading.remarks import Remark
 from corpus.reading.result import Request
 
@@ -29,18 +30,19 @@ _TEXT_NOT_PICTURE = re.compile(
 )
 
 
-def find_requests(remarks: Iterable[Remark]) -> frozenset[Request]:
+def find_requests(remarks: Iterable[Remark], model: Model) -> frozenset[Request]:
     """Return the kinds of information that anyone but the reporter asked for."""
     found: set[Request] = set()
     for remark in remarks:
-        if remark.role == "reporter" or remark.in_trouble or not remark.says("request"):
+        if remark.role == "reporter" or remark.says("me_too") or not remark.says("request"):
             continue
         listing = False
         for sentence in remark.sentences:
             if _TEXT_NOT_PICTURE.search(sentence.said):
                 found.add("text")
             # "Please provide:" is followed by a list of what.
-            if listing or "request" in sentence.cues:
-                found.update(k for k, subject in _SUBJECTS.items() if subject.search(sentence.said))
-                listing = listing or sentence.said.endswith(":")
+            listing = listing or sentence.said.endswith(":")
+            named = [kind for kind, subject in _SUBJECTS.items() if subject.search(sentence.said)]
+            if named and (listing or remark.only(sentence, model).may_say("request")):
+                found.update(named)
     return frozenset(found)

@@ -7,7 +7,6 @@ from textwrap import dedent
 
 from msgspec import Struct
 
-from corpus.reading.cues import Cue, find_cues
 from corpus.reading.plain import URL, plain
 from corpus.text.chinese import HAN
 from corpus.text.fences import segments
@@ -30,12 +29,13 @@ _SPEECH = re.compile(
     )""",
     re.VERBOSE,
 )
+_REACTION = re.compile(r"\+\d+(?:$|[ ,.!，])|(?::[\w+-]+:|[\U0001f300-\U0001faff?？ ])+$")
 _SENTENCE = re.compile(
     rf"""(?:\d{{1,2}}\.\ )?(?:[^`\[h.!?。！？]+|`+[^`]*`+|\[[^\[\]]*\]\([^()\s]*\)|{URL}(?<![.!?])
     |[`\[h]|(?<=e\.g)\.|(?<=i\.e)\.|(?<=\bvs)\.|\.(?=\S)|[!?](?=[!-~]))*+[.!?。！？]*\s*""",
     re.VERBOSE,
 )
-_QUESTION = re.compile(r"(?:\?|[吗嘛呢]|(?<![什怎那这多要])么)\W*(?:NAME\W*)*$|^请问")
+_QUESTION = re.compile(r"(?:\?|[吗嘛呢]|(?<![什怎那这多要])么)\W*(?:NAME\W*)*$")
 
 
 class Sentence(Struct, frozen=True, kw_only=True):
@@ -48,7 +48,6 @@ class Sentence(Struct, frozen=True, kw_only=True):
     block: bool = False
     said: str = ""
     question: bool = False
-    cues: tuple[Cue, ...] = ()
 
 
 def read_sentences(body: str) -> tuple[Sentence, ...]:
@@ -85,7 +84,7 @@ def _unfenced(text: str) -> Iterator[Sentence]:
 def _is_pasted(line: str, bare: str) -> bool:
     if bare.endswith(("{", "}", ");")) and bare.isascii() and "`" not in bare:
         return True
-    if _SPEECH.match(bare) or bare.startswith(("- ", "* ")):
+    if _SPEECH.match(bare) or _REACTION.match(bare) or bare.startswith(("- ", "* ")):
         return False
     return line.startswith(("    ", "\t", "|")) or not prose(bare)
 
@@ -106,5 +105,4 @@ def _split_line(line: str) -> Iterator[Sentence]:
         if sentence.strip():
             said = plain(sentence[:LONGEST_SENTENCE])
             question = bool(_QUESTION.search(said[-60:])) or said.startswith("请问")
-            cues = find_cues(said, question=question)
-            yield Sentence(text=sentence, said=said, question=question, cues=cues)
+            yield Sentence(text=sentence, said=said, question=question)

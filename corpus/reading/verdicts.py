@@ -1,15 +1,20 @@
-"""Find how people responded to each piece of advice: confirmed it, disputed it, and so on."""
+"""Find which piece of advice each later "it works" or "it does not" is about."""
 
 import re
 from collections.abc import Sequence
 from typing import Literal
 
-from corpus.reading.quotes import size
-from corpus.reading.remarks import POINTS, Remark
+from corpus.reading.remarks import LIKELY, POINTS, Remark, said
 
-Verdict = Literal["confirmed", "disputed", "thanked", "questioned"]
+# Advice is "unclear" if the reporter's reply to it was not understood. A reply that only says that
+# earlier advice worked is a "confirmation".
+Verdict = Literal["confirmed", "disputed", "thanked", "unclear", "own fix", "confirmation"]
 
+# In bytes. A report of success that is shorter than this cannot also say what was done.
+SHORTEST_FIX = 25
 
+_RELEASE = re.compile(r"\b(?:version|release|update|upgrad)|版|升级|更新")
+# An endorsement lifts the limits on what a quote may hold, so only set phrases count as one.
 _APPROVAL = re.compile(
     r"\b(?:this|that)(?:'s| is) (?:indeed )?(?:the )?(?:right|correct|recommended|way to)\b"
     r"|\b(?:is|'s) the (?:right|correct|recommended) (?:fix|way|solution|workaround|approach)"
@@ -27,98 +32,98 @@ def is_endorsed(remarks: Sequence[Remark], position: int) -> bool:
     return to_them and not doubt and any(_APPROVAL.search(one.said) for one in reply.sentences)
 
 
-def result_of(remark: Remark) -> Literal["worked", "failed"] | None:
-    """Return whether the writer last reports success or failure, if either."""
-    if remark.role == "reporter":
-        last = remark.last_of("worked", "fixed", "failed", "broken")
-    else:
-        last = remark.last_of("worked", "failed")
-    if last is None:
-        return None
-    return "worked" if last in ("worked", "fixed") else "failed"
+def worked(remark: Remark) -> bool:
+    return remark.says("worked") and not remark.may_say("failed")
+
+
+def failed(remark: Remark) -> bool:
+    """Tell whether a remark reports failure. From the reporter, a fair chance of it is enough."""
+    likely = remark.may_say("failed") if remark.role == "reporter" else remark.says("failed")
+    return likely and remark.chance("failed") > remark.chance("worked")
 
 
 def tells_own_fix(remark: Remark) -> bool:
-    """Tell whether the writer says both that it works now and what they did."""
-    if result_of(remark) != "worked" or not remark.says("worked"):
-        return False
-    if remark.role != "reporter" or remark.says("triage"):
-        return remark.says("changed") and not remark.asks
-    told = remark.substance
-    return (
-        remark.says("changed", "cause")
-        or any(sentence.block or "CODE" in sentence.said for sentence in told)
-        or (not remark.says("thanks") and (remark.says("fix") or sum(map(size, told)) > 90))
-    )
+    """Tell whether the writer says what they did, and that it worked."""
+    if worked(remark):
+        return remark.may_say("fix", "cause") and remark.chances["answer"] >= LIKELY
+    sure = remark.says("fix") and remark.chances["confirmed"] >= LIKELY
+    return remark.role == "reporter" and sure and not failed(remark)
 
 
 def find_verdicts(remarks: Sequence[Remark]) -> dict[int, Verdict]:
     """Return the verdict on each remark that got one, by position. Later replies override."""
     verdicts: dict[int, Verdict] = {}
-    # The remarks that the reporter's next words are about.
+    # The advice that the next reply is about. A question or a me-too in between does not change it.
     latest: list[int] = []
     replied = False
     for position, remark in enumerate(remarks):
-        result = result_of(remark)
+        meant = [at for at in latest if remarks[at].login in remark.mentions] or latest
         if remark.role == "reporter":
-            _judge(verdicts, remark, {i: remarks[i] for i in _meant(remark, latest, remarks)})
+            advice = {at: remarks[at] for at in meant}
+            own_fix = tells_own_fix(remark) and not _only_confirms(remark, advice)
+            _judge(verdicts, remark, advice, None if own_fix else _credited(remark, advice))
             replied = True
-            if tells_own_fix(remark):
-                latest = [position]
+            if own_fix:
+                verdicts[position], latest = "own fix", [position]
+            elif worked(remark):
+                verdicts[position] = "confirmation"
             continue
-        advises = remark.says("fix", "suggestion", "fixed", "cause", "request")
-        if (result == "failed" and not advises) or _objects(remark):
-            meant = _meant(remark, latest, remarks)[-1:]
-            doubted = [i for i in meant if remarks[i].login != remark.login]
-            verdicts.update({i: "disputed" for i in doubted if verdicts.get(i) != "confirmed"})
-        elif result == "worked" and not tells_own_fix(remark) and not advises:
+        own = [at for at in latest if remarks[at].login == remark.login][-1:]
+        if (failed(remark) or (own and remark.may_say("failed"))) and not remark.says("fixed"):
+            # People take back their own advice, and dispute the last of someone else's.
+            doubted = own or [at for at in meant[-1:] if verdicts.get(at) != "confirmed"]
+            verdicts.update(dict.fromkeys(doubted, "disputed"))
+        elif worked(remark) and not tells_own_fix(remark) and meant:
             # Someone else's success is a good sign, though not the reporter's confirmation.
-            for helped in _meant(remark, latest, remarks)[-1:]:
-                verdicts.setdefault(helped, "thanked")
-        elif remark.substance:
+            verdicts.setdefault(meant[-1], "thanked")
+        if remark.may_say(*POINTS):
             latest = [position] if replied else [*latest[-9:], position]
             replied = False
     return verdicts
 
 
-def _objects(remark: Remark) -> bool:
-    """Tell whether a reply opens with "but"."""
-    opening = remark.sentences[0].said if remark.sentences else ""
-    return opening.startswith(("but ", "但", "可是")) and result_of(remark) != "worked"
+def _only_confirms(reply: Remark, meant: dict[int, Remark]) -> bool:
+    """Tell whether the reporter did no more than follow the advice, or take a new release."""
+    brief = len(said(reply.sentences).encode()) < SHORTEST_FIX and not reply.shows("CODE")
+    return any(brief or one.says("fixed") for one in meant.values() if one.role != "reporter")
 
 
-def _meant(reply: Remark, latest: list[int], remarks: Sequence[Remark]) -> list[int]:
-    return [i for i in latest if remarks[i].login in reply.mentions] or latest
+def _about_release(remark: Remark) -> bool:
+    return bool(_RELEASE.search(said(remark.sentences)))
 
 
-def _judge(verdicts: dict[int, Verdict], reply: Remark, meant: dict[int, Remark]) -> None:
-    result = result_of(reply)
-    own_fix = tells_own_fix(reply)
-    credited = _credited(reply, meant) if result == "worked" and not own_fix else None
-    if result == "failed":
-        # Advice that the reporter first had to ask about has now been tried too.
-        verdicts.update({i: "disputed" for i, was in verdicts.items() if was == "questioned"})
-    for position in meant:
-        if result != "failed" and meant[position].edited_since(reply):
+def _judge(
+    verdicts: dict[int, Verdict], reply: Remark, meant: dict[int, Remark], credited: int | None
+) -> None:
+    for position, advice in meant.items():
+        if failed(reply):
+            # A workaround still stands when its writer adds that a new release has the bug too.
+            if advice.role != "reporter" or _about_release(advice) or not _about_release(reply):
+                verdicts[position] = "disputed"
+        elif advice.edited_since(reply):
             verdicts.pop(position, None)  # The reply was about words that are no longer there.
         elif position == credited:
             verdicts[position] = "confirmed"
-        elif result == "failed" or _objects(reply) or (own_fix and reply.says("failed", "broken")):
-            verdicts[position] = "disputed"
-        elif reply.says("thanks") and not reply.asks:
-            verdicts.setdefault(position, "thanked")
-        elif not result and not reply.says("thanks"):
-            verdicts.setdefault(position, "questioned")
+        elif _for_someone_else(reply, advice):
+            if worked(reply):
+                verdicts.setdefault(position, "unclear")
+        elif not reply.understood:
+            verdicts.setdefault(position, "unclear")
+        elif reply.says("thanks", "worked") and verdicts.get(position) in (None, "unclear"):
+            verdicts[position] = "thanked"
+
+
+def _for_someone_else(reply: Remark, advice: Remark) -> bool:
+    return advice.login not in reply.mentions if reply.mentions else reply.to_bot
 
 
 def _credited(reply: Remark, meant: dict[int, Remark]) -> int | None:
     """Return the one remark that a report of success is about, if that is clear."""
-    if not reply.says("worked"):
-        # "It is fixed" confirms a remark that announced a code change, not one that gave advice.
-        fitting = [i for i, r in meant.items() if r.says("fixed") or r.shows("CHANGE")]
-    elif len(meant) == 1:
-        [(position, only)] = meant.items()
-        return position if only.says(*POINTS) or not only.says("request", "promise") else None
-    else:
-        fitting = [i for i, r in meant.items() if r.says(*POINTS)]
-    return fitting[-1] if len({meant[i].login for i in fitting}) == 1 else None
+    if not worked(reply):
+        return None
+    fitting = [at for at, advice in meant.items() if not _for_someone_else(reply, advice)]
+    # What someone said to do is what worked, rather than their explanation of it.
+    fitting = [at for at in fitting if meant[at].says("fix", "suggestion", "fixed")] or fitting
+    if len({meant[at].login for at in fitting}) != 1:
+        return None
+    return max(fitting, key=lambda at: meant[at].chances["answer"])

@@ -122,8 +122,8 @@ def test_inspect_fits_the_terminal_in_chinese_and_obeys_no_escape_codes(monkeypa
     assert max(map(cell_len, output.splitlines())) <= 40
 
 
-def test_inspect_needs_neither_model_nor_database():
-    script = f"import sys; from wengu.cli import main; main(['inspect', {str(TRACKER)!r}, '--json'], standalone_mode=False); sys.exit(bool({{'numpy', 'sqlalchemy'}} & set(sys.modules)))"
+def test_inspect_needs_neither_the_encoder_nor_a_database():
+    script = f"import sys; from wengu.cli import main; main(['inspect', {str(TRACKER)!r}, '--json'], standalone_mode=False); sys.exit(bool({{'index.encoder', 'sqlalchemy'}} & set(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     reading = json.loads(done.stdout.splitlines()[1])
     assert (reading["outcome"], reading["traces"][0]["runtime"]) == ("solved", "python")

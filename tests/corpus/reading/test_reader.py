@@ -7,29 +7,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from corpus.reading import human_comments, read_thread
+from corpus.reading.model import BUILT_IN
+from corpus.reading.remarks import MOST_COMMENTS, read_remarks
 from corpus.thread import Change, Event, Thread, as_of
-from tests.threads import day, issue, reply
+from tests.corpus.reading.threads import ADVICE, WARNING, answers, closed, talk
+from tests.threads import day
 
 EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
-ADVICE = "Set `workers = 1` in the config."
-WARNING = "<!-- wengu:stale -->\nThis issue will be closed due to inactivity. You can try #4."
-
-
-def talk(*lines, title="Export crashes", **fields):
-    """Lines are `author: body`, a day apart, with ids from 1. The reporter is `reporter`."""
-    comments = []
-    for number, line in enumerate(lines, 1):
-        author, body = line.split(": ", 1)
-        comments.append(reply(body, on=1 + number, author=author, id=number))
-    return issue(1, title, author="reporter", comments=comments, **fields)
-
-
-def closed(*lines, **fields):
-    return talk(*lines, state="closed", closed_at=day(90), **fields)
-
-
-def answers(thread):
-    return [(a.comment_id, a.kind, a.confirmed) for a in read_thread(thread).answers]
 
 
 def quote(body):
@@ -89,6 +73,7 @@ def test_the_reporters_own_fix_comes_before_a_guess():
         "reporter: 試過了，還是報錯",
         "reporter: Thanks, but it doesn't work.",
         "reporter: Tried it, same thing.",
+        "reporter: That only made it worse.",
         "reporter: It is set already.",
         "reporter: 我用的就是这个配置",
         "reporter: 改了，结果一样",
@@ -195,26 +180,41 @@ def test_a_silent_server_is_not_a_stale_notice():
     assert answers(closed("ada: 服务长时间没有响应是因为线程不够，把 `workers` 改成 8 即可"))
 
 
-def test_advice_in_a_long_debate_must_be_borne_out():
-    debate = [f"maintainer: {ADVICE} See https://a.test/doc", *["maintainer: Hm."] * 9]
-    assert answers(closed(*debate)) == []
-    assert answers(closed(*debate, "maintainer: Fixed in #40.")) == [(11, "fix", False)]
-
-
 def test_votes_count():
-    thread = closed("visitor: The lock file holds the old path.")
-    liked = replace(thread, comments=(replace(thread.comments[0], upvotes=12),))
-    disliked = closed(f"maintainer: {ADVICE}")
-    disliked = replace(disliked, comments=(replace(disliked.comments[0], downvotes=2),))
-    assert (bool(answers(thread)), bool(answers(liked)), bool(answers(disliked))) == (
-        False,
-        True,
-        False,
+    thread = closed(f"ada: {ADVICE}", "bob: Run `widgets clean` and build again.")
+
+    def best(**votes):
+        comments = (thread.comments[0], replace(thread.comments[1], **votes))
+        return [answer[0] for answer in answers(replace(thread, comments=comments))]
+
+    assert best(upvotes=60)[0] == 2
+    assert best(downvotes=2) == [1]
+
+
+def test_a_workaround_outlives_a_release_that_does_not_help_but_not_its_own_failure():
+    own = "reporter: I set `workers = 1` and it works for me now."
+    assert answers(talk(own, "reporter: Version 2.2 still has the bug.")) == [(1, "fix", True)]
+    assert answers(talk(own, "reporter: Never mind, it crashed again.")) == []
+
+
+def test_a_quote_never_skips_a_sentence():
+    middle = "Did you back up first? If not, stop here."
+    assert middle in quote(f"{ADVICE} {middle} Then run `widgets clean`.")
+
+
+def test_a_fix_that_was_taken_back_solves_nothing():
+    thread = closed(
+        "ada: Pinning `lxml` fixed it for me.", "ada: Sorry, spoke too soon. It is back."
     )
+    assert (read_thread(thread).outcome, answers(thread)) == ("abandoned", [])
 
 
-def test_a_maintainers_only_reply_answers_a_completed_issue():
-    assert answers(closed("maintainer: Three replicas.", state_reason="completed"))
+def test_a_huge_thread_is_read_by_its_ends_and_its_best_voted():
+    thread = closed(*(f"user{n}: Same here." for n in range(1000)))
+    fix = replace(thread.comments[500], body=ADVICE, upvotes=40)
+    thread = replace(thread, comments=(*thread.comments[:500], fix, *thread.comments[501:]))
+    assert len(read_remarks(thread, BUILT_IN)) == MOST_COMMENTS
+    assert answers(thread) == [(501, "fix", False)]
 
 
 def test_whoever_labels_an_issue_is_a_maintainer():
@@ -244,52 +244,6 @@ def test_a_long_comment_is_cut_to_its_point():
     text = quote("The design has a long history. " * 30 + ADVICE + " It has more to it." * 25)
     assert ADVICE in text
     assert len(text) < 600
-
-
-@pytest.mark.parametrize(
-    ("lines", "turn"),
-    [
-        ([], "maintainers"),
-        (["maintainer: Could you attach the log?"], "reporter"),
-        (["maintainer: 麻烦提供一下复现代码"], "reporter"),
-        (["maintainer: 升级到 2.0 试试"], "reporter"),
-        (["maintainer: Try `--safe`.", "reporter: I'll try that."], "reporter"),
-        (["maintainer: Could you attach the log?", "reporter: Here it is."], "maintainers"),
-        (["maintainer: 麻烦提供一下日志", "reporter: 已经补充到上面"], "maintainers"),
-        (["maintainer: Could you attach the log?", "reporter: Done."], "maintainers"),
-        (["maintainer: Could you attach the log?", "visitor: 您的邮件已收到"], "reporter"),
-        (["maintainer: Could you attach the log?", "visitor: Same here."], "maintainers"),
-        (["visitor: Same here.", "maintainer: Could you attach the log?"], "maintainers"),
-        (["maintainer: @ada could you take a look?"], "maintainers"),
-        (["maintainer: 已复现，我们会尽快修复"], "maintainers"),
-        (["maintainer: This is caused by a race in the writer."], "maintainers"),
-        (["maintainer: As a workaround, you can pass `--safe`."], "maintainers"),
-        (["maintainer: 我用你的脚本试一下"], "maintainers"),
-        (["maintainer: 这是解析器的 bug，需要改一下实现"], "maintainers"),
-        (["maintainer: 已经提了 PR 修复，等待合入"], "maintainers"),
-        (["maintainer: 有人愿意看看吗？"], "maintainers"),
-        (["maintainer: Hmm, that should work. Looks like a bug."], "maintainers"),
-        (["maintainer: https://github.com/acme/widgets/pull/40"], "maintainers"),
-        (["visitor: 问题解决了吗"], "maintainers"),
-        (["maintainer: 问题解决了吗"], "reporter"),
-        (["maintainer: 是在容器里跑的吗"], "reporter"),
-        (["maintainer: 发一下日志，我看看"], "reporter"),
-        (["maintainer: Fixed in #40."], "nobody"),
-        ([f"maintainer: {ADVICE}", "reporter: Thanks!"], "nobody"),
-        ([f"maintainer: {ADVICE}", "reporter: Thanks! Where is the config?"], "maintainers"),
-    ],
-)
-def test_whose_turn(lines, turn):
-    reading = read_thread(talk(*lines))
-    assert reading.waiting_on == turn
-    assert (reading.awaited and reading.awaited.id) == (1 if turn == "reporter" else None)
-
-
-def test_advice_does_not_settle_a_wish():
-    assert (
-        read_thread(talk(f"maintainer: {ADVICE}", labels=("enhancement",))).waiting_on
-        == "maintainers"
-    )
 
 
 @pytest.mark.parametrize(

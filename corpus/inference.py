@@ -1,0 +1,14 @@
+"""Open an ONNX model. The runtime is imported late, since most commands never need it."""
+
+from pathlib import Path
+from typing import Any
+
+
+def open_session(path: Path) -> Any:
+    """Return a session that uses one thread, which suits short texts and survives a fork."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

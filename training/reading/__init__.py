@@ -1,0 +1,1 @@
+"""Fit the models that read replies. `README.md` in this folder gives the steps."""
