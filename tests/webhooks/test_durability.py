@@ -74,7 +74,8 @@ def test_a_kill_during_a_rebuild_loses_nothing(either_store):
     killed_after("INSERT INTO documents", "rebuild")
     assert list(either_store.threads(repository_id)) == HISTORY
     asked = issue(9, CACHE_TITLE, CACHE_BODY, created_at=day(9))
-    assert open_index(either_store).search(repository_id, asked)[0].thread.number == 1
+    index = open_index(either_store)
+    assert index.search(repository_id, index.query(repository_id, asked))[0].ref.key == "1"
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux.")

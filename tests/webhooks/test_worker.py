@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from corpus.github import RateLimited
 from tests.webhooks.processes import wait_for
 from webhooks.config import Config
 from webhooks.queue.context import Context, JobKind
 from webhooks.queue.table import Task
-from webhooks.queue.worker import QUICK_THREADS, Worker
+from webhooks.queue.worker import QUICK_THREADS, SHORTEST_LIMIT, Worker
 
 
 class Running:
@@ -74,3 +75,16 @@ def test_a_job_that_outlasts_the_grace_is_handed_back_unblamed(running, monkeypa
     running.thread.join()
     [job] = running.queue.unfinished()
     assert (job.state, job.failures, job.deaths) == ("waiting", 0, 0)
+
+
+def test_a_limit_that_ends_at_once_still_pauses_its_job(index, github):
+    def limited(_context, _number):
+        raise RateLimited(datetime.now(UTC))
+
+    context = Context(index, github.client(), Config())
+    context.queue.add([Task(kind="limited", key="limited", payload=1)], datetime.now(UTC))
+    started = datetime.now(UTC)
+    Worker(context, [JobKind("limited", limited)]).perform(
+        context.queue.claim(["limited"], started)
+    )
+    assert context.queue.unfinished()[0].due_at >= started + SHORTEST_LIMIT

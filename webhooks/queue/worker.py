@@ -30,6 +30,8 @@ QUICK_THREADS = 8
 SLOW_THREADS = 2
 # Jobs block while their repository's index loads, so one repository may not take every thread.
 THREADS_A_REPOSITORY = 3
+# A limit that says to wait no time would otherwise have its job call GitHub in a tight loop.
+SHORTEST_LIMIT = timedelta(seconds=1)
 
 log = logging.getLogger(__name__)
 
@@ -76,15 +78,20 @@ class Worker:
         started = time.monotonic()
         try:
             kind.run(self.context, msgspec.json.decode(job.payload, type=kind.payload))
-        except (RetryLater, RateLimited) as later:
-            log.info("Postponed until %s: %s", later.until.isoformat(timespec="seconds"), later)
-            self.queue.postpone(job, later.until, str(later))
+        except RetryLater as later:
+            self._postpone(job, later.until, str(later))
+        except RateLimited as limit:
+            self._postpone(job, max(limit.until, datetime.now(UTC) + SHORTEST_LIMIT), str(limit))
         except Exception as error:
             self._failed(job, error)
         else:
             self._unauthorized = False
             self.queue.finish(job, datetime.now(UTC))
             log.info("Done in %.0f ms.", (time.monotonic() - started) * 1000)
+
+    def _postpone(self, job: Job, until: datetime, reason: str) -> None:
+        log.info("Postponed until %s: %s", until.isoformat(timespec="seconds"), reason)
+        self.queue.postpone(job, until, reason)
 
     def _failed(self, job: Job, error: Exception) -> None:
         status = error.status if isinstance(error, Refused) else None
