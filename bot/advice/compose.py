@@ -7,7 +7,7 @@ from bot.advice.judge import Verdict
 from bot.advice.missing_info import missing
 from bot.advice.retrieve import Retrieved
 from bot.advice.suggestions import Suggestion
-from bot.diagnoses import diagnose, reporter_knows
+from bot.diagnoses import diagnose, is_worth_giving
 from bot.reply import Reply, Silence
 from bot.settings import safe_regex
 from bot.settings.schema import Settings, in_language
@@ -30,7 +30,7 @@ def compose(
 ) -> Reply:
     thread, traces = found.thread, found.document.traces
     diagnosis = diagnose(traces, disabled=settings.disabled_diagnoses)
-    if diagnosis and reporter_knows(diagnosis, f"{thread.title}\n{found.document.prose}"):
+    if diagnosis and not is_worth_giving(diagnosis, thread, found.document.prose, asked=asked):
         diagnosis = None
     known_answer = _known_answer(thread, settings, language)
 

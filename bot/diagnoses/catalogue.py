@@ -13,7 +13,7 @@ from corpus.traces import Trace
 # The first entry that fits wins, so particular topics come before general ones.
 TOPICS = (
     *("gpu", "tensors", "libraries"),
-    *("python", "jvm", "dotnet", "node", "go", "rust"),
+    *("python", "jvm", "dotnet", "node"),
     *("build", "files", "network", "system", "signals", "checks"),
 )
 
@@ -72,6 +72,11 @@ def known_errors() -> dict[str, KnownError]:
     return {name: known for topic in TOPICS for name, known in read_topic(topic).items()}
 
 
+def retired_ids() -> frozenset[str]:
+    """Return the ids that earlier releases had, which settings files may still list."""
+    return frozenset((Path(__file__).parent / "retired.txt").read_text(encoding="utf-8").split())
+
+
 def diagnosis_ids() -> frozenset[str]:
-    """Return the ids by which a repository can switch diagnoses off."""
-    return frozenset(known_errors())
+    """Return the ids that a repository may list to switch diagnoses off."""
+    return frozenset(known_errors()) | retired_ids()

@@ -1,4 +1,4 @@
-"""Tell whether the reporter has already said what a diagnosis would."""
+"""Tell whether the reporter has already said what a diagnosis would, or has got further."""
 
 import re
 
@@ -23,6 +23,28 @@ _DOUBTED = re.compile(
 )
 _SENTENCE = re.compile(r"[^。！!?？\n]+[?？]?")
 
+# A post of more words than this is usually an analysis.
+MANY_WORDS = 100
+
+_TITLE_EXPLAINS = re.compile(
+    r"\b(?:if|unless|because|due to|caus(?:es|ed|ing)|breaks|incompatible with|should)\b"
+    r"|导致|由于|不兼容"
+)
+_LINK_TO_CODE = re.compile(r"/(?:pull|commit)/[0-9a-f]|#L\d")
+_SIGNS_OF_STUDY = tuple(
+    map(
+        re.compile,
+        (
+            r"(?<!n't )(?<!not )\b(?:work(?:s|ed)|succeeds)\b",
+            r"\bshould\b(?! i\b)",
+            r"\bregress|\bused to\b|\bbroke",
+            r"\b(?:because|due to|caused by)\b",
+            r"\bi (?:think|believe|guess|suspect|assume)|\b(?:seems|looks like|appears|probably)\b",
+            r"\bwork-?around\b",
+        ),
+    )
+)
+
 
 def reporter_knows(diagnosis: Diagnosis, words: str) -> bool:
     """Tell whether the reporter's own `words` give a cause or a fix, or state this diagnosis."""
@@ -36,3 +58,15 @@ def reporter_knows(diagnosis: Diagnosis, words: str) -> bool:
         _EXPLAINED.search(sentence) and not _DOUBTED.search(sentence)
         for sentence in _SENTENCE.findall(words)
     )
+
+
+def has_investigated(title: str, body: str, prose: str, *, words: int) -> bool:
+    """Tell whether the reporter has got past the error's meaning, and is making a case for a bug.
+
+    Someone who is only puzzled may also guess or compare once, so it takes two such signs.
+    """
+    title = simplified_characters(title.lower())
+    if _TITLE_EXPLAINS.search(title) or _LINK_TO_CODE.search(body):
+        return True
+    written = f"{title}\n{prose.lower()}"
+    return (words > MANY_WORDS) + sum(bool(sign.search(written)) for sign in _SIGNS_OF_STUDY) >= 2

@@ -15,7 +15,7 @@ Traceback (most recent call last):
 widgets.ChecksumDriftError: segment trailer disagrees with manifest digest
 """
 FIX = "Try running `widgets reindex --all`, that should fix it."
-OUT_OF_MEMORY = "java.lang.OutOfMemoryError: Java heap space\n\tat acme.Report.build(Report.java:7)"
+OUT_OF_MEMORY = "F0101 10:00:00.1 7 a.cc:9] Check failed: posix_memalign(&p, 8, n) == 0 (12 vs. 0)"
 OTHERS = {
     101: ("Dark theme has unreadable buttons", "The labels are grey on grey in the toolbar."),
     102: ("文档里的安装链接打不开", "点击快速开始里的链接，页面显示不存在。"),

@@ -7,8 +7,9 @@ from string import Template
 
 import pytest
 
-from bot.diagnoses import catalogue, diagnose, diagnosis_ids
-from bot.diagnoses.catalogue import TOPICS, known_errors, read_topic
+from bot.diagnoses import catalogue, diagnose
+from bot.diagnoses.catalogue import TOPICS, known_errors, read_topic, retired_ids
+from bot.settings.schema import parse_settings
 from corpus.text.chinese import HAN
 from corpus.traces import find_traces
 
@@ -25,7 +26,6 @@ FORMS = {
     "dotnet": "Unhandled exception. {}\n   at Shop.Cart.Add(Int32 count) in C:\\Cart.cs:line 9",
     "node": "{}\n    at add (/app/cart.js:9:3)",
     "go": "{}\n\ngoroutine 1 [running]:\nmain.add()\n\t/app/cart.go:9 +0x1d",
-    "rust": "thread 'main' panicked at src/cart.rs:9:5:\n{}\nnote: run with `RUST_BACKTRACE=1`",
     "glog": "F0312 09:15:02.100200  71 cart.cc:9] {}\n*** Check failure stack trace: ***\n"
     + NATIVE_FRAMES,
     "signal": "*** {} (@0x4a1b2c) received by PID 71 (TID 0x7f00) from PID 0; stack trace: ***\n"
@@ -43,7 +43,7 @@ def diagnosed(sample, which):
 
 
 def test_every_diagnosis_has_samples():
-    assert set(SAMPLES) == diagnosis_ids()
+    assert set(SAMPLES) == set(known_errors())
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -59,7 +59,7 @@ def test_near_miss(name):
 def test_every_file_is_read_and_no_id_repeats():
     files = (Path(catalogue.__file__).parent / "known").iterdir()
     assert sorted(path.stem for path in files) == sorted(TOPICS)
-    assert sum(len(read_topic(topic)) for topic in TOPICS) == len(diagnosis_ids())
+    assert sum(len(read_topic(topic)) for topic in TOPICS) == len(known_errors())
 
 
 @pytest.mark.parametrize("name", known_errors())
@@ -81,4 +81,9 @@ def test_entry_is_complete(name):
 def test_manual_lists_every_id():
     manual = (HERE.parents[2] / "docs" / "diagnoses.md").read_text(encoding="utf-8")
     rows = "\n".join(line for line in manual.splitlines() if line.startswith("|"))
-    assert set(re.findall(r"`([\w-]+)`", rows)) == diagnosis_ids()
+    assert set(re.findall(r"`([\w-]+)`", rows)) == set(known_errors())
+
+
+def test_a_retired_id_may_stay_in_the_settings_and_is_never_reused():
+    assert parse_settings("disabled-diagnoses: [disk-full]").disabled_diagnoses == ("disk-full",)
+    assert retired_ids().isdisjoint(known_errors())

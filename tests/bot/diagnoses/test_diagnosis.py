@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.diagnoses import diagnose
+from bot.diagnoses import diagnose, is_worth_giving
+from corpus.text.prose import prose
 from corpus.thread import Thread
 from corpus.traces import Trace, find_traces, thread_traces
 
 EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
-FULL_DISK = Trace("python", "OSError: [Errno 28] No space left on device", ("save",))
+OLD_CODE = Trace("python", "NameError: name 'xrange' is not defined", ("save",))
 MISSING_KEY = Trace("python", "KeyError: 'price'", ("total",))
 
 
@@ -33,6 +34,8 @@ def test_no_trace_no_diagnosis():
         "FileNotFoundError: [Errno 2] No such file or directory: 'a.txt'",
         "ModuleNotFoundError: No module named 'boxes'",
         "SIGSEGV",
+        "OSError: [Errno 28] No space left on device",
+        "libcublas.so: cannot open shared object file: No such file. Please specify its path",
         "ImportError: cannot import name 'Box' from partially initialized module 'boxes'",
         "Enforce failed. Expected a.size() == rows, but received a.size():3 != rows:40.",
         "ResourceExhaustedError: Out of memory error on GPU 0. Cannot allocate 2GB memory",
@@ -49,10 +52,10 @@ def test_nothing_to_add_to_the_message(error):
         "ImportError: cannot import name '__version__' from 'boxes'",
         "UnicodeEncodeError: 'ascii' codec can't encode character '\\x85' in position 1",
         "AttributeError: module 'urllib' has no attribute 'request'",
-        "SIGBUS, Bus error",
+        "AttributeError: module 'os' has no attribute 'fork'",
+        "ImportError: cannot import name 'Box' from 'boxes' (unknown location)",
         "Check failed: rows == width (-3 vs. 4)",
         "Check failed: begin < end (7 vs. 7)",
-        "fatal error: 'UIKit/UIBox.h' file not found",
         "ValueError: Rows differ. [Hint: Expected rows == n, but received rows:3 != n:4.]",
     ],
 )
@@ -60,26 +63,22 @@ def test_usual_explanation_does_not_apply(error):
     assert explain(error, "total") is None
 
 
-def test_host_memory_is_not_taken_for_the_gpus():
-    error = "OOM when allocating tensor on /device:CPU:0 by allocator cpu, for gpu_tower"
-    assert explain(error).id == "out-of-memory"
-
-
 def test_only_the_root_error_is_diagnosed():
-    assert diagnose([FULL_DISK, MISSING_KEY]).trace == FULL_DISK
-    assert diagnose([MISSING_KEY, FULL_DISK]) is None
+    assert diagnose([OLD_CODE, MISSING_KEY]).trace == OLD_CODE
+    assert diagnose([MISSING_KEY, OLD_CODE]) is None
 
 
 def test_a_mention_is_not_a_failure():
     assert (
-        diagnose(find_traces("Please document when System.DllNotFoundException is thrown")) is None
+        diagnose(find_traces("Please document when System.MissingMethodException is thrown"))
+        is None
     )
 
 
 def test_switching_one_off_brings_no_vaguer_one():
-    refused = [Trace("javascript", "Error: connect ECONNREFUSED ::1:80")]
-    assert diagnose(refused, disabled={"disk-full"}).id == "localhost-is-ipv6"
-    assert diagnose(refused, disabled={"localhost-is-ipv6"}) is None
+    pointer = [Trace("python", "UnpicklingError: invalid load key, 'v'.")]
+    assert diagnose(pointer, disabled={"killed"}).id == "git-lfs-pointer"
+    assert diagnose(pointer, disabled={"git-lfs-pointer"}) is None
 
 
 def test_illegal_instruction_needs_frames_that_show_no_abort():
@@ -136,5 +135,6 @@ def test_values_stay_in_their_code_spans(value):
 def test_real_reports(number, language, phrases):
     thread = msgspec.json.decode(EXAMPLES.read_bytes().splitlines()[number - 1], type=Thread)
     diagnosis = diagnose(thread_traces(thread))
+    assert is_worth_giving(diagnosis, thread, prose(thread.body), asked=False)
     said = diagnosis.cause[language] + diagnosis.step[language]
     assert [phrase for phrase in phrases if phrase not in said] == []

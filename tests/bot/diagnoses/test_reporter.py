@@ -3,12 +3,13 @@
 import pytest
 
 from bot.advice.advise import advise
-from bot.diagnoses import diagnose, reporter_knows
+from bot.diagnoses import diagnose
+from bot.diagnoses.reporter import reporter_knows
 from bot.settings.schema import Settings
 from corpus.traces import find_traces
 from tests.threads import issue
 
-ERROR = "RuntimeError: CUDA error: out of memory"
+ERROR = "RuntimeError: DataLoader worker (pid 71) is killed by signal: Killed."
 
 
 def knows(words, error=ERROR):
@@ -22,7 +23,7 @@ def knows(words, error=ERROR):
         "后来发现是别人占着这张卡",
         "经过排查发现缓存一直没有释放",
         "把图片缩小就好了",
-        "应该是显存不足",
+        "应该是内存不足",
         "解决：训练时报错",
         "This is due to a cache that is never cleared.",
         "The reason is that the cache is never cleared.",
@@ -59,5 +60,5 @@ def test_advice_withholds_what_the_reporter_knows(index, repository):
         thread = issue(1, "Training stops", f"{words}\n```\n{ERROR}\n```")
         return advise(index, repository, thread, Settings()).diagnosis
 
-    assert diagnosis("What can I do about it?").id == "gpu-out-of-memory"
+    assert diagnosis("What can I do about it?").id == "killed"
     assert diagnosis("I fixed it by closing the notebook.") is None
