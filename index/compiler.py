@@ -19,7 +19,6 @@ LEAST_AGREEMENT = 0.9
 
 
 def compile_model(name: str, folder: Path) -> None:
-    from onnxruntime.quantization import quantize_dynamic
     from sentence_transformers import SentenceTransformer
 
     original = SentenceTransformer(
@@ -32,18 +31,9 @@ def compile_model(name: str, folder: Path) -> None:
     if not _save_pieces(name, tokenizer, folder):
         tokenizer.save(str(folder / GENERAL), pretty=False)
 
-    with tempfile.TemporaryDirectory() as scratch:
-        exported = Path(scratch, "float.onnx")
-        _export(original, tokenizer.encode(SAMPLES[0]).ids, exported)
-        # Seven-bit weights cannot saturate the 16-bit sums of x86 CPUs that lack VNNI.
-        # Weights in a file of their own are mapped into memory rather than read.
-        quantize_dynamic(
-            exported,
-            folder / "model.onnx",
-            per_channel=True,
-            reduce_range=True,
-            use_external_data_format=True,
-        )
+    # Weights in a file of their own are mapped into memory rather than read.
+    sample = tokenizer.encode(SAMPLES[0]).ids
+    save_as_int8(_one_text(original), sample, folder / "model.onnx", weights_apart=True)
 
     compiled = Model(folder)
     vectors = np.stack([compiled.encode(sample) for sample in SAMPLES])
@@ -78,7 +68,7 @@ def _save_pieces(name: str, tokenizer: Any, folder: Path) -> bool:
     return False
 
 
-def _export(original: Any, ids: list[int], path: Path) -> None:
+def _one_text(original: Any) -> Any:
     import torch
 
     class OneText(torch.nn.Module):  # type: ignore[misc]
@@ -90,15 +80,33 @@ def _export(original: Any, ids: list[int], path: Path) -> None:
             features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
             return self.model(features)["sentence_embedding"]
 
-    torch.onnx.export(
-        OneText().eval(),
-        (torch.tensor([ids]),),
-        str(path),
-        input_names=["ids"],
-        dynamic_axes={"ids": {1: "length"}},
-        opset_version=17,
-        dynamo=False,
-    )
+    return OneText()
+
+
+def save_as_int8(module: Any, ids: list[int], path: Path, *, weights_apart: bool = False) -> None:
+    """Export a torch module that takes one row of token ids, of which `ids` is a sample."""
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
+
+    with tempfile.TemporaryDirectory() as scratch:
+        exported = Path(scratch, "float.onnx")
+        torch.onnx.export(
+            module.eval(),
+            (torch.tensor([ids]),),
+            str(exported),
+            input_names=["ids"],
+            dynamic_axes={"ids": {1: "length"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        # Seven-bit weights cannot saturate the 16-bit sums of x86 CPUs that lack VNNI.
+        quantize_dynamic(
+            exported,
+            path,
+            per_channel=True,
+            reduce_range=True,
+            use_external_data_format=weights_apart,
+        )
 
 
 def _identity(original: Any) -> str:

@@ -11,7 +11,7 @@ from corpus.reading.result import Turn
 from corpus.thread import Comment, Thread
 
 # The log-odds that closing would wrong nobody, below which the turn stays with the maintainers.
-CLOSABLE = 1.0
+CLOSABLE = 2.0
 # The chance that an act needs in order to start a countdown.
 CLEAR = 0.8
 
@@ -79,8 +79,6 @@ def _reporter_hands_over(spoken: Sequence[Remark], *, work_remains: bool) -> boo
     last, before = spoken[-1], spoken[-2:-1]
     if last.asks:
         return False
-    if _clearly(last, "will_try"):
-        return bool(before) and before[0].says("request", "suggestion", "fix", "fixed")
     if _clearly(last, "worked"):
         return not work_remains or any(one.says("fixed") for one in before)
     answered = any(one.says("fix", "fixed", "decline", "pointer", "cause") for one in before)

@@ -2,14 +2,12 @@
 
 import json
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
@@ -18,6 +16,7 @@ from corpus.reading.model import ACTS, ENDINGS, NETWORK, PADDING, TAGS, VOCABULA
 from corpus.reading.remarks import said
 from corpus.reading.sentences import read_sentences
 from corpus.text.chinese import HAN, simplified_characters
+from index.compiler import save_as_int8
 from training.reading.examples import TURNS, Example
 
 PRETRAINED = "ibm-granite/granite-embedding-107m-multilingual"
@@ -138,16 +137,5 @@ def save(tagger: Tagger, tokenizer: Tokenizer, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer.save(str(folder / VOCABULARY), pretty=False)
     tagger.encoder.set_attn_implementation("eager")
-    with tempfile.TemporaryDirectory() as scratch:
-        exported = Path(scratch, NETWORK)
-        torch.onnx.export(
-            torch.nn.Sequential(tagger, torch.nn.Sigmoid()).eval(),
-            (torch.tensor([token_ids(tokenizer, "that worked", by_reporter=True)]),),
-            str(exported),
-            input_names=["ids"],
-            dynamic_axes={"ids": {1: "length"}},
-            opset_version=17,
-            dynamo=False,
-        )
-        # Seven-bit weights cannot saturate the 16-bit sums of x86 CPUs that lack VNNI.
-        quantize_dynamic(exported, folder / NETWORK, per_channel=True, reduce_range=True)
+    sample = token_ids(tokenizer, "that worked", by_reporter=True)
+    save_as_int8(torch.nn.Sequential(tagger, torch.nn.Sigmoid()), sample, folder / NETWORK)

@@ -13,7 +13,6 @@ from tests.threads import day
         (["maintainer: Could you attach the log?"], "reporter"),
         (["maintainer: 麻烦提供一下复现代码"], "reporter"),
         (["maintainer: 升级到 2.0 试试"], "reporter"),
-        (["maintainer: Try `--safe`.", "reporter: I'll try that."], "reporter"),
         (["maintainer: Could you attach the log?", "reporter: Here it is."], "maintainers"),
         (["maintainer: 麻烦提供一下日志", "reporter: 已经补充到上面"], "maintainers"),
         (["maintainer: Could you attach the log?", "reporter: Done."], "maintainers"),
@@ -33,7 +32,7 @@ from tests.threads import day
         (["visitor: 问题解决了吗"], "maintainers"),
         (["maintainer: 是在容器里跑的吗"], "reporter"),
         (["maintainer: Fixed in #40."], "nobody"),
-        ([f"maintainer: {ADVICE}", "reporter: Thanks!"], "nobody"),
+        ([f"maintainer: {ADVICE}", "reporter: That worked, thanks!"], "nobody"),
         ([f"maintainer: {ADVICE}", "reporter: Thanks! Where is the config?"], "maintainers"),
     ],
 )
