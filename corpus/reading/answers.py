@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from corpus.reading.features import answer_features, setting
-from corpus.reading.model import Features, Model
+from corpus.reading.model import ACTS, Features, Model
 from corpus.reading.people import reopened_after
-from corpus.reading.quotes import quotes
+from corpus.reading.quotes import kind_of, passage
 from corpus.reading.remarks import POINTS, POSSIBLE, Remark
 from corpus.reading.result import Answer
 from corpus.reading.verdicts import find_verdicts, is_endorsed, tells_own_fix
@@ -82,8 +82,10 @@ def rank(thread: Thread, remarks: Sequence[Remark], model: Model) -> Ranking:
 
 def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     """Return the answers worth quoting: confirmed ones first, then by their odds."""
-    chosen = [candidate for odds, candidate in ranking if odds >= QUOTABLE]
-    answers = [one for candidate in chosen[:MOST_COMMENTS] for one in _answers(candidate, model)]
+    chosen = [
+        _answer(*ranked, model) for ranked in ranking[:MOST_COMMENTS] if ranked[0] >= QUOTABLE
+    ]
+    answers = [answer for answer in chosen if answer.text]
     if any(answer.confirmed and answer.kind == "fix" for answer in answers):
         # Once one fix is known to work, the other guesses are noise.
         answers = [answer for answer in answers if answer.confirmed or answer.kind == "cause"]
@@ -92,15 +94,16 @@ def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     return tuple(sorted(answers, key=lambda answer: not answer.confirmed))
 
 
-def _answers(candidate: Candidate, model: Model) -> Iterator[Answer]:
+def _answer(odds: float, candidate: Candidate, model: Model) -> Answer:
     remark = candidate.remark
-    for kind, text in quotes(remark, model).items():
-        yield Answer(
-            comment_id=remark.comment.id,
-            kind=kind,
-            text=text,
-            author=remark.comment.author,
-            role=remark.role,
-            confirmed=candidate.confirmed,
-            endorsed=candidate.endorsed,
-        )
+    return Answer(
+        comment_id=remark.comment.id,
+        kind=kind_of(remark),
+        text=passage(remark, model),
+        author=remark.comment.author,
+        role=remark.role,
+        confirmed=candidate.confirmed,
+        endorsed=candidate.endorsed,
+        odds=round(odds, 3),
+        acts=frozenset(act for act in ACTS if remark.says(act)),
+    )

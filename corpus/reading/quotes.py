@@ -1,25 +1,29 @@
-"""Choose the few sentences of a comment that are worth quoting."""
+"""Choose the passage of a comment that is worth quoting."""
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from corpus.reading.model import Act, Model
 from corpus.reading.remarks import POINTS, POSSIBLE, Remark
+from corpus.reading.result import Kind
 from corpus.reading.sentences import LONGEST_SENTENCE, Sentence
 from corpus.text.chinese import simplified_characters
 from corpus.text.prose import IMAGE
 
-Kind = Literal["cause", "fix"]
-
 # In UTF-8 bytes, so that a Chinese character, which says more, counts as three letters.
-QUOTE_SIZE = 480
-SHORTEST: dict[Kind, int] = {"cause": 20, "fix": 40}
+QUOTE_SIZE = 560
+# Words this brief are taken to be about whatever picture or block comes with them.
+CAPTION_SIZE = 45
 
 # A longer code block is left out of quotes, since blocks are never cut.
 LONGEST_BLOCK = 1600
 # The chance above which an earlier sentence is preferred to a likelier one.
 CLEAR = 0.6
+SIGN_OFFS: tuple[Act, ...] = ("thanks", "request", "will_try", "me_too", "promise", "stale")
+ACTS_OF: dict[Kind, tuple[Act, ...]] = {
+    "cause": ("cause", "decline"),
+    "fix": ("fix", "suggestion", "fixed", "pointer"),
+}
 
 _HEADING = re.compile(r"#+ \w{1,12}\W*")
 _NAME = r"@[\w/-]+"
@@ -37,38 +41,77 @@ _ENDING = re.compile(
     |thanks|thank\ you|thx|(?:cc\ )?{_NAME})[\s.。!！~]*$""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_ABOUT_BLOCK = re.compile(r"(?:this|that) (?:should|will|works|fixe)|这样|以上|上面")
+_ABOUT_BLOCK = re.compile(r"^(?:this|that) (?:should|will|works|fixe)|above|这[样个]|以上|上面")
 # A number alone tells a reader nothing; the thread that it names is followed instead.
 _BARE_NUMBER = re.compile(r"(?:#\d+|\W)*+")
 
 
-def quotes(remark: Remark, model: Model) -> dict[Kind, str]:
-    """Return a comment's cause or its fix, or both if each makes sense alone.
+def kind_of(remark: Remark) -> Kind:
+    """A comment that gives both a cause and a fix is quoted once, as a fix."""
+    gives_fix = remark.may_say("fix", "fixed") or remark.says("suggestion", "pointer")
+    return "cause" if not gives_fix and remark.may_say(*ACTS_OF["cause"]) else "fix"
 
-    A quote is one unbroken run of sentences, so that it never says what its writer did not.
+
+def passage(remark: Remark, model: Model) -> str:
+    """Return a short comment whole, and of a long one the part around its point.
+
+    It is one unbroken run of sentences, so that it never says what its writer did not. It is
+    empty if it would make no sense alone.
     """
     sentences = remark.sentences
-    read = [remark.only(sentence, model) for sentence in sentences]
-    usable = [at for at, sentence in enumerate(sentences) if _fits(sentence)]
-    if not usable:
-        return {}
-    spoken = [at for at in usable if not sentences[at].block] or usable
-    fix = _best(read, spoken, "fix", "suggestion", "fixed", "pointer")
-    cause = _best(read, spoken, "cause", "decline")
-    gives_fix = remark.may_say("fix", "fixed") or remark.says("suggestion", "pointer")
-    found: dict[Kind, str]
-    if not gives_fix and remark.may_say("cause", "decline"):
-        found = {"cause": _quote(read, cause)}
-    elif cause < fix and read[cause].may_say("cause") and _part(sentences, fix):
-        found = {"fix": _quote(read[fix:], 0), "cause": _quote(read[:fix], cause)}
+    if not any(map(_fits, sentences)):
+        return ""
+    if _is_short(sentences):
+        start, end = 0, len(sentences)
     else:
-        found = {"fix": _quote(read, fix)}
-    return {kind: text for kind, text in found.items() if not _BARE_NUMBER.fullmatch(text)}
+        start, end = _around(sentences, _point(remark, model))
+
+    quoted = _trimmed(sentences[start:end], remark, model)
+    text = _tidy(quoted)
+    return "" if _is_caption(quoted, remark) or _BARE_NUMBER.fullmatch(text) else text
 
 
-def _best(read: Sequence[Remark], among: Sequence[int], *acts: Act) -> int:
-    """Return the first sentence that does one of these things, or else the likeliest to."""
-    return max(among, key=lambda at: min(read[at].chance(*acts), CLEAR))
+def _trimmed(run: Sequence[Sentence], remark: Remark, model: Model) -> Sequence[Sentence]:
+    """Drop thanks from the start and sign-offs from the end, but never the last of the words."""
+
+    def is_aside(at: int, *acts: Act) -> bool:
+        return sum(not one.block for one in run) > 1 and _is_aside(
+            remark.only(run[at], model), acts
+        )
+
+    # What a closing colon introduces was cut.
+    while len(run) > 1 and (run[-1].said.endswith(":") or is_aside(-1, *SIGN_OFFS)):
+        run = run[:-1]
+    # An opening question stays, since "if not, delete it" may hang on it.
+    while len(run) > 1 and not run[1].block and (not _fits(run[0]) or is_aside(0, "thanks")):
+        run = run[1:]
+    return run
+
+
+def _is_short(sentences: Sequence[Sentence]) -> bool:
+    pasted = sum(len(sentence.text) for sentence in sentences if sentence.block)
+    spoken = (sentence for sentence in sentences if not sentence.block)
+    fitting = all(len(sentence.text) <= LONGEST_SENTENCE for sentence in spoken)
+    return fitting and pasted <= LONGEST_BLOCK and sum(map(_size, sentences)) <= QUOTE_SIZE
+
+
+def _point(remark: Remark, model: Model) -> int:
+    """Return the first sentence that makes the comment's point, or else the likeliest to."""
+    sentences, acts = remark.sentences, ACTS_OF[kind_of(remark)]
+    usable = [at for at, sentence in enumerate(sentences) if _fits(sentence)]
+    chances = {}
+    for at in [at for at in usable if not sentences[at].block] or usable:
+        chances[at] = remark.only(sentences[at], model).chance(*acts)
+        if chances[at] >= CLEAR:
+            break
+    return max(chances, key=chances.__getitem__)
+
+
+def _is_caption(quoted: Sequence[Sentence], remark: Remark) -> bool:
+    """Tell whether the words only point at a picture or a block that the quote cannot hold."""
+    has_more = remark.shows("IMAGE") or any(sentence.block for sentence in remark.sentences)
+    concrete = any(one.block or re.search("CODE|LINK|CHANGE", one.said) for one in quoted)
+    return has_more and not concrete and sum(map(_size, quoted)) <= CAPTION_SIZE
 
 
 def _size(sentence: Sentence) -> int:
@@ -81,43 +124,32 @@ def _fits(sentence: Sentence) -> bool:
     return len(sentence.text) <= longest and not _HEADING.fullmatch(sentence.text)
 
 
-def _part(sentences: Sequence[Sentence], fix: int) -> bool:
-    """Tell whether cause and fix each make sense alone, as "my bad" and "rename it" do not."""
-    sizes = [len(sentence.text.encode()) for sentence in sentences]
-    return sum(sizes[:fix]) >= SHORTEST["cause"] and sum(sizes[fix:]) >= SHORTEST["fix"]
-
-
-def _quote(read: Sequence[Remark], point: int) -> str:
-    """Quote the sentence at `point`, with as much of what follows and precedes it as fits."""
-    sentences = [one.sentences[0] for one in read]
-    start, end = point, point + 1
-    room, block_room = QUOTE_SIZE - _size(sentences[point]), LONGEST_BLOCK
+def _around(sentences: Sequence[Sentence], point: int) -> tuple[int, int]:
+    """Return the bounds of the sentence at `point`, with what fits on either side."""
+    # The sentence just before often holds the condition under which the advice applies.
+    start = point - (point > 0 and _fits(sentences[point - 1]) and not sentences[point - 1].block)
+    end = point + 1
+    room, block_room = QUOTE_SIZE - sum(map(_size, sentences[start:end])), LONGEST_BLOCK
     for following in sentences[end:]:
         block_room -= len(following.text) * following.block
         if block_room < 0 or _size(following) > max(room, 0) or len(following.text) > LONGEST_BLOCK:
             break
         room -= _size(following)
         end += 1
-    # Do not end on a sign-off, or on a colon, since what it introduces was cut.
-    while end > point + 1 and (_is_aside(read[end - 1]) or sentences[end - 1].said.endswith(":")):
-        end -= 1
     while start and _size(sentences[start - 1]) <= room and _fits(sentences[start - 1]):
         # Include a block above only if the text refers to it, as "this should work" does.
-        if sentences[start - 1].block and not _ABOUT_BLOCK.match(sentences[start].said):
+        if sentences[start - 1].block and not _ABOUT_BLOCK.search(sentences[start].said):
             break
         start -= 1
         room -= _size(sentences[start])
-    while start < point and _is_aside(read[start]):
-        start += 1
-    return _tidy(sentences[start:end])
+    return start, end
 
 
-def _is_aside(one: Remark) -> bool:
-    """Tell whether a sentence is thanks, a request or other talk that a later reader can skip."""
+def _is_aside(one: Remark, acts: Sequence[Act]) -> bool:
+    """Tell whether a sentence only does one of these things, so that a later reader can skip it."""
     if one.sentences[0].block or one.shows("CODE", "LINK", "CHANGE", "ISSUE"):
         return False
-    aside = one.chance("thanks", "request", "will_try", "me_too", "promise", "stale")
-    return aside > max(one.chance(*POINTS), POSSIBLE)
+    return one.chance(*acts) > max(one.chance(*POINTS), POSSIBLE)
 
 
 def _tidy(sentences: Sequence[Sentence]) -> str:

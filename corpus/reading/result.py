@@ -8,6 +8,7 @@ from corpus.thread import Comment
 
 Outcome = Literal["solved", "duplicate", "declined", "abandoned", "open"]
 Turn = Literal["maintainers", "reporter", "nobody"]
+Kind = Literal["cause", "fix"]
 Role = Literal["maintainer", "reporter", "other"]
 Request = Literal["text", "trace", "version", "reproduction"]
 
@@ -16,13 +17,17 @@ class Answer(Struct, frozen=True, kw_only=True):
     """A cause or a fix. `text` is the author's Markdown, cut down but not yet escaped."""
 
     comment_id: int
-    kind: Literal["cause", "fix"]
+    kind: Kind
     text: str
     author: str
     role: Role
     confirmed: bool = False
     # A maintainer said that it is right.
     endorsed: bool = False
+    # The log-odds that it answered its own thread.
+    odds: float = 0
+    # What it clearly does, such as "fixed" or "pointer"; see `model.Act`.
+    acts: frozenset[str] = frozenset()
 
 
 class Reading(Struct, frozen=True, kw_only=True):

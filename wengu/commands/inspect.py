@@ -28,7 +28,7 @@ def _record(thread: Thread) -> dict[str, Any]:
             for trace in thread_traces(thread)
         ],
         "outcome": reading.outcome,
-        "answers": list(dict.fromkeys(answer.comment_id for answer in reading.answers)),
+        "answers": [answer.comment_id for answer in reading.answers],
         "waiting_on": reading.waiting_on,
     }
 

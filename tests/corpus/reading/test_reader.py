@@ -47,13 +47,16 @@ def test_an_open_thread_can_have_a_confirmed_answer():
     assert answers(thread) == [(1, "fix", True)]
 
 
-def test_one_comment_can_give_a_cause_and_a_fix():
-    cause, fix = (
-        "This happens when the cache is stale.",
-        "Run `widgets clean --all` and build again.",
-    )
-    reading = read_thread(closed(f"maintainer: Hi @reporter, {cause} {fix} Thanks!"))
-    assert {a.kind: a.text for a in reading.answers} == {"cause": cause, "fix": fix}
+def test_a_short_comment_is_quoted_whole_and_once():
+    said = "This happens when the cache is stale. Run `widgets clean --all` and build again."
+    reading = read_thread(closed(f"maintainer: Hi @reporter, {said} Thanks!"))
+    assert [(answer.kind, answer.text) for answer in reading.answers] == [("fix", said)]
+
+
+def test_words_that_point_at_a_block_or_a_picture_are_never_quoted_without_it():
+    assert quote("```\nworkers = 1\n```\n改成这个") == "```\nworkers = 1\n```\n改成这个"
+    for shown in "![](https://example.com/1.png)", "```\n" + "workers = 1\n" * 200 + "```":
+        assert answers(closed(f"maintainer: 改成这样就行\n{shown}", "reporter: 可以了")) == []
 
 
 def test_the_reporters_own_fix_comes_before_a_guess():
@@ -171,9 +174,8 @@ def test_the_demo_has_its_answers():
     demo = Path(__file__).parents[3] / "wengu" / "demo.jsonl"
     threads = {t.number: t for t in msgspec.json.Decoder(Thread).decode_lines(demo.read_bytes())}
     for number, option in (2, "--font"), (5, "--scale 2"):
-        fix, cause = read_thread(threads[number]).answers
-        assert (fix.kind, fix.confirmed, cause.kind) == ("fix", True, "cause")
-        assert option in fix.text
+        fix = read_thread(threads[number]).answers[0]
+        assert fix.kind == "fix" and fix.confirmed and option in fix.text
 
 
 def test_a_silent_server_is_not_a_stale_notice():
@@ -200,6 +202,7 @@ def test_a_workaround_outlives_a_release_that_does_not_help_but_not_its_own_fail
 def test_a_quote_never_skips_a_sentence():
     middle = "Did you back up first? If not, stop here."
     assert middle in quote(f"{ADVICE} {middle} Then run `widgets clean`.")
+    assert quote(f"{middle} Otherwise run `widgets clean`.").startswith(middle)
 
 
 def test_a_fix_that_was_taken_back_solves_nothing():
@@ -243,7 +246,7 @@ def test_a_block_is_closed_if_left_open_and_left_out_if_huge():
 def test_a_long_comment_is_cut_to_its_point():
     text = quote("The design has a long history. " * 30 + ADVICE + " It has more to it." * 25)
     assert ADVICE in text
-    assert len(text) < 600
+    assert len(text) < 700
 
 
 @pytest.mark.parametrize(
