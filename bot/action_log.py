@@ -27,6 +27,7 @@ class Detail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     version: str | None = None
     suggested: tuple[int, ...] = ()
     confidence: float | None = None
+    relevance: float | None = None
     # A digest of the comment as Wengu last wrote it.
     written: str | None = None
     upvotes: int = 0

@@ -13,6 +13,7 @@ from bot.reply import Silence
 from bot.visit import Visit
 from corpus.store import Store
 from corpus.thread import Thread
+from index.match import SIMILAR
 
 # Why an issue is being handled. `first-heard` is an opening that is also the first event received
 # from its repository. `changed` is any other event, such as a comment or a close.
@@ -130,6 +131,7 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         version=version,
         suggested=tuple(card.thread.number for card in reply.likely),
         confidence=reply.likely[0].confidence if reply.likely else None,
+        relevance=reply.likely[0].relevance if reply.likely else None,
     )
     return poster.comment(
         ADVICE, render(reply, visit.links, settings), detail, due_since=thread.created_at
@@ -137,7 +139,11 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
 
 
 def label_issue(visit: Visit, advice: Action | None) -> None:
-    """Label an issue that was shown a likely match, if the settings name a label."""
-    shown = advice and advice.state == "done" and advice.detail.suggested
-    if shown and not skip_reason(visit.thread) and (label := visit.settings().label):
-        visit.poster.label(label)
+    """Label an issue that was shown a similar thread, if the settings name a label."""
+    if not advice or advice.state != "done" or not advice.detail.suggested:
+        return
+    if skip_reason(visit.thread) or not (settings := visit.settings()).label:
+        return
+    # A label such as "duplicate" is a claim, which a link that is only useful does not bear out.
+    if (advice.detail.confidence or 0) >= (settings.min_confidence or SIMILAR):
+        visit.poster.label(settings.label)

@@ -68,7 +68,7 @@ def reread(store: Store, tracker: Tracker, numbers: Iterable[int]) -> set[int]:
 def _without_quotes(reply: Reply, unverified: set[tuple[Repository, int]]) -> Reply:
     def bare(card: Card) -> Card:
         return (
-            replace(card, cause=None, fix=None)
+            replace(card, cause=None, fix=None, answer=None)
             if (card.repository, card.thread.number) in unverified
             else card
         )

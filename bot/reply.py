@@ -1,12 +1,12 @@
 """A reply's content, unescaped. GitHub, chat and the terminal each escape it and lay it out."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from msgspec import Struct
 
 from bot.diagnoses import Diagnosis
-from corpus.reading import Outcome, Request
+from corpus.reading import Kind, Outcome, Request
 from corpus.text.prose import Language
 from corpus.thread import Repository, Thread
 from corpus.traces import Trace
@@ -33,7 +33,9 @@ class Quote(Struct, frozen=True, kw_only=True):
     """A quoted comment. `text` is Markdown, `label` is e.g. "Fix", `credit` is the attribution."""
 
     comment_id: int
+    kind: Kind
     text: str
+    written_on: date
     label: str
     credit: str
     confirmed: bool
@@ -58,9 +60,12 @@ class Card(Struct, frozen=True, kw_only=True):
     status: str
     why: str
     confidence: float
+    relevance: float
     rank_score: float
     cause: Quote | None
     fix: Quote | None
+    # The one of those two that answers the new issue as well.
+    answer: Quote | None
     change: MergedChange | None
 
     @property
@@ -71,8 +76,8 @@ class Card(Struct, frozen=True, kw_only=True):
 class Reply(Struct, frozen=True, kw_only=True):
     """The reply to `thread`, which is an issue of `repository` or, with number 0, free text.
 
-    `matches` is all that the search found. `quoted` is the likely card whose answer a comment
-    shows unfolded. `notice` is help, or says why there is little to show.
+    `matches` is all that the search found. `quoted` is the likely card whose `answer` or merged
+    change a comment shows unfolded. `notice` is help, or says why there is little to show.
     """
 
     language: Language

@@ -30,7 +30,7 @@ from corpus.traces import thread_traces
 SOURCES_A_DAY = 50
 
 _BLOCK_QUOTE = re.compile(r"(?m)^>.*(?:\n>.*)*")
-_CREDIT = re.compile(r"> — \[(.*)\]\(\S*/issues/(\d+)#issuecomment-(\d+)\).{0,40}")
+_CREDIT = re.compile(r"> — \[(.*)\]\(\S*/issues/(\d+)#issuecomment-(\d+)\).{0,60}")
 _ERROR = re.compile(r"(?m)^\*\*(?:Error|报错)\*\* ((`+)(?!`).+?(?<!`)\2)(?!`).*\n*")
 # A diagnosis repeats values from the error. Its heading goes too, unless a quoted cause follows.
 _DIAGNOSIS = re.compile(

@@ -1,8 +1,8 @@
 """Compute a thread's traces, prose and reading once per revision, and cache them in the store."""
 
 import hashlib
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,7 +40,7 @@ def contents(
         return Content(thread_traces(thread), prose(without_empty_form(thread.body), boilerplate))
 
     recipe = _hash(json_text([code_hash(*CONTENT_CODE), sorted(boilerplate)]))
-    return _kept(store, repository_id, given, Content, extract, lambda _: recipe)
+    return kept(store, repository_id, given, Content, partial(map, extract), lambda _: recipe)
 
 
 def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> dict[int, Reading]:
@@ -54,7 +54,7 @@ def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> d
         people = trust.maintainers & {thread.author, *(one.author for one in thread.comments)}
         return json_text([code_hash(*READING_CODE), repository.name, sorted(people)])
 
-    found = _kept(store, repository.id, given, Reading, read, recipe)
+    found = kept(store, repository.id, given, Reading, partial(map, read), recipe)
     return {number: trust.vetted(reading, repository.name) for number, reading in found.items()}
 
 
@@ -69,12 +69,12 @@ def code_hash(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def _kept(
+def kept(
     store: Store,
     repository_id: int,
     given: Iterable[Thread],
     kind: type[T],
-    work: Callable[[Thread], T],
+    work: Callable[[Sequence[Thread]], Iterable[T]],
     recipe: Callable[[Thread], str],
 ) -> dict[int, T]:
     """Return results by issue number. One is reused if its thread and `recipe` are unchanged."""
@@ -88,7 +88,8 @@ def _kept(
             for row in connection.execute(query):
                 if row.input_hash == hashes[row.number]:
                     results[row.number] = msgspec.json.decode(row.value, type=kind)
-        fresh = {thread.number: work(thread) for thread in page if thread.number not in results}
+        lacking = [thread for thread in page if thread.number not in results]
+        fresh = {thread.number: one for thread, one in zip(lacking, work(lacking), strict=True)}
         results |= fresh
         if fresh.keys() - {0}:
             # Cache only if the stored thread is still the same, or erased text could come back.

@@ -54,6 +54,6 @@ def opening_post(repository_id: int, thread: Thread, content: Content) -> Docume
         closed_at=thread.closed_at,
         marked_duplicate=bool(thread.duplicate_of),
         discussion="\n".join(
-            c.body[:1000] for c in thread.comments[:20] if not (c.automatic or c.hidden)
+            c.body[:1000] for c in thread.comments[:200] if not (c.automatic or c.hidden)
         ),
     )

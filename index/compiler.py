@@ -1,4 +1,4 @@
-"""Compile a sentence-transformers model to int8 ONNX: `python -m index.compiler MODEL FOLDER`.
+"""Compile a sentence-transformers model to int8 ONNX: `python -m index.compiler MODEL DIR TOKENS`.
 
 This is the only code that imports torch, and it runs in a process of its own.
 """
@@ -18,13 +18,13 @@ from index.tokens import GENERAL, PIECE_IDS, PIECES, load_tokenizer
 LEAST_AGREEMENT = 0.9
 
 
-def compile_model(name: str, folder: Path) -> None:
+def compile_model(name: str, folder: Path, most_tokens: int = MOST_TOKENS) -> None:
     from sentence_transformers import SentenceTransformer
 
     original = SentenceTransformer(
         name, device="cpu", model_kwargs={"dtype": "float32", "attn_implementation": "eager"}
     )
-    original.max_seq_length = min(original.max_seq_length, MOST_TOKENS)
+    original.max_seq_length = min(original.max_seq_length, most_tokens)
     tokenizer = original.tokenizer.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(original.max_seq_length)
@@ -121,9 +121,9 @@ def _identity(original: Any) -> str:
     return digest.hexdigest()[:16]
 
 
-def main(name: str, folder: str) -> None:
+def main(name: str, folder: str, most_tokens: str) -> None:
     try:
-        compile_model(name, Path(folder))
+        compile_model(name, Path(folder), int(most_tokens))
     except Exception as error:
         # The last line of standard error is what the parent process tells the user.
         cause = str(error).strip().partition("\n")[0].rstrip(".")

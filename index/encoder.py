@@ -24,6 +24,8 @@ Vector = NDArray[np.float32]
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 MOST_TOKENS = 128
+DEFAULT_RERANK_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+RERANK_TOKENS = 384
 # Raise this when the compiler's output changes, so that models are compiled and used afresh.
 COMPILER_VERSION = 2
 MANIFEST = "manifest.json"
@@ -107,9 +109,10 @@ class Model:
 class Encoder:
     """A sentence-transformers model, by name or folder. Nothing loads until it is needed."""
 
-    def __init__(self, name: str, cache_folder: Path) -> None:
+    def __init__(self, name: str, cache_folder: Path, most_tokens: int = MOST_TOKENS) -> None:
         self.name = name
-        self.folder = cache_folder / "models" / _cache_key(name)
+        self.most_tokens = most_tokens
+        self.folder = cache_folder / "models" / _cache_key(name, most_tokens)
 
     @property
     def compiled(self) -> bool:
@@ -162,7 +165,8 @@ class Encoder:
             failure = f"Cannot prepare the model {self.name}"
         # The old copy stays until the new one is whole, so a second try finds the same cause.
         draft = self.folder.with_suffix(".new")
-        command = [sys.executable, "-P", "-m", "index.compiler", self.name, str(draft)]
+        arguments = self.name, str(draft), str(self.most_tokens)
+        command = [sys.executable, "-P", "-m", "index.compiler", *arguments]
         try:
             self.folder.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder.with_suffix(".lock")):
@@ -209,7 +213,7 @@ def _cause_and_step(done: subprocess.CompletedProcess[str]) -> str:
     else:
         step = (
             "check that the model hub can be reached, "
-            "or set HF_ENDPOINT to a mirror or WENGU_MODEL to a model folder"
+            "or set HF_ENDPOINT to a mirror, or WENGU_MODEL and WENGU_RERANK_MODEL to model folders"
         )
     return f"({cause}); {step}"
 
@@ -230,9 +234,9 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cpu_count(), thread_name_prefix="encoder")
 
 
-def _cache_key(name: str) -> str:
+def _cache_key(name: str, most_tokens: int) -> str:
     """Name the compiled copy. A model folder that is changed in place gets a new one."""
     files = sorted(Path(name).rglob("*")) if Path(name).is_dir() else []
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime) for path in files]
-    key = repr((COMPILER_VERSION, MOST_TOKENS, name, stamps))
+    key = repr((COMPILER_VERSION, most_tokens, name, stamps))
     return hashlib.sha256(key.encode()).hexdigest()[:16]

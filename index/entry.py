@@ -24,7 +24,7 @@ HASH_MASK = (1 << HASH_BITS) - 1
 WEIGHT_UNIT = 32
 LONGEST_TEXT = 8000
 LONGEST_PROSE = 700
-LONGEST_DISCUSSION = 3000
+LONGEST_DISCUSSION = 30_000
 # With fewer words than this, as in “训练报错”, two alike reports may still be unrelated.
 ENOUGH_WORDS = 4
 # This share of Chinese counts as all Chinese, as such a text still holds many English names.

@@ -8,10 +8,21 @@ from corpus.documents import Ref
 
 Tier = Literal["likely", "related"]
 
-# Above this threshold, about nine first matches in ten are the same problem or a related one.
-LIKELY = 0.35
-RELATED = 0.6
+# The relevance from which a link is worth a comment, and from which it is worth folding away.
+USEFUL = 0.72
+RELATED = 0.45
 MENTIONED = 0.1
+# The confidence from which a thread is called similar, and not just possibly related.
+SIMILAR = 0.35
+# The confidence from which its answer or merged fix is offered as this issue's.
+CERTAIN = 0.8
+
+
+class Threshold(Struct, frozen=True, kw_only=True):
+    """What a match needs in order to be shown in the open."""
+
+    confidence: float = 0
+    relevance: float = 0
 
 
 class Evidence(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -37,8 +48,8 @@ class Match(Struct, frozen=True, kw_only=True):
     evidence: Evidence
 
 
-def tier(match: Match, threshold: float = LIKELY, *, asked: bool = False) -> Tier | None:
-    if match.confidence >= threshold:
+def tier(match: Match, threshold: Threshold, *, asked: bool = False) -> Tier | None:
+    if match.confidence >= threshold.confidence and match.relevance >= threshold.relevance:
         return "likely"
     # A `/similar` query is often just a word or two, so a match that has them needs less relevance.
     least = MENTIONED if asked and match.evidence.words else RELATED

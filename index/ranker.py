@@ -1,6 +1,6 @@
 """Order candidates, and give the chances that each is the same problem or a related one.
 
-Both steps are weighted sums. `training/ranker.py` fits the weights in `weights.json`.
+Every step is a weighted sum. `training/ranker.py` fits the weights in `weights.json`.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from corpus.errors import WenguError
-from index.match import LIKELY, RELATED
+from index.match import MENTIONED, RELATED
 from index.signals import Signals, Values
 
 Weights = dict[str, float]
@@ -20,12 +20,16 @@ BIAS = "bias"
 # The score at this rank is the "crowd" signal: it is high when many candidates resemble the query.
 CROWD = 10
 FEW = 3
+FOUND = 0.3
+# How many candidates are measured closely, and how many after the best of them are its "rivals".
+SHORTLIST, RIVALS = 8, 4
 
 
 class Ranker(msgspec.Struct, frozen=True, kw_only=True):
     """`order` scores a candidate; `across` estimates that score for one in another language.
 
-    The crowd signal is clipped to `crowd_range`, so that many true duplicates still get a reply.
+    `same` and `related` also weigh the close measures of the shortlist. Signals of competition are
+    clipped to their ranges, so that many true duplicates still get a reply.
     """
 
     order: Weights
@@ -33,6 +37,7 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
     same: Weights
     related: Weights
     crowd_range: tuple[float, float]
+    rivals_range: tuple[float, float]
 
     def scores(self, signals: Signals) -> Values:
         # Documents in different languages share few words however alike they are.
@@ -40,31 +45,41 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
         shortfall = (weigh(self.across, signals) - scores).clip(min=0)
         return np.asarray(scores + signals["other_language"] * shortfall)
 
-    def in_order(self, signals: Signals) -> tuple[list[int], Signals]:
-        """Return the candidates' positions, best first, and their signals plus rank-based ones."""
-        scores = self.scores(signals)
-        places = np.argsort(-scores, kind="stable")
-        scores = scores[places]
-        crowd = np.clip(scores[CROWD - 1] if len(scores) >= CROWD else -np.inf, *self.crowd_range)
-        standing = {
+    def shortlist(self, signals: Signals) -> list[int]:
+        """Return the positions of the best, with one place kept for a match in the replies."""
+        places = np.argsort(-self.scores(signals), kind="stable").tolist()
+        best, rest = places[: SHORTLIST - 1], places[SHORTLIST - 1 :]
+        return [*best, *sorted(rest, key=lambda at: -signals["discussion"][at])[:1]]
+
+    def with_standing(self, signals: Signals) -> Signals:
+        """Add the signals that say how each candidate stands among the others."""
+        scores, cosines = self.scores(signals), signals["cosine"]
+        crowd = np.sort(scores)[-CROWD] if len(scores) >= CROWD else -np.inf
+        # A young tracker has too few rivals, so typical ones stand in for those it lacks.
+        typical = np.full(RIVALS, np.mean(self.rivals_range))
+        rivals = np.append(np.sort(cosines)[::-1][1:], typical)[:RIVALS].mean()
+        return signals | {
             "score": scores,
-            "behind": scores - scores[0],
-            "crowd": np.full(len(scores), crowd),
+            "behind": cosines - cosines.max(),
+            "crowd": np.full(len(scores), np.clip(crowd, *self.crowd_range)),
+            "rivals": np.full(len(scores), np.clip(rivals, *self.rivals_range)),
         }
-        return places.tolist(), {name: one[places] for name, one in signals.items()} | standing
 
     def rank(self, signals: Signals) -> list[tuple[int, float, float]]:
         """Return each candidate's place, confidence and relevance, best first."""
-        places, ordered = self.in_order(signals)
+        signals = self.with_standing(signals)
         # Discount very short reports: two that say only "it crashes" may well be unrelated.
-        ours, theirs = ordered["substance"] ** 2, ordered["their_substance"] ** 2
-        same = np.minimum.accumulate(_chance(weigh(self.same, ordered))) * np.minimum(ours, theirs)
-        related = np.maximum(_chance(weigh(self.related, ordered)) * theirs, same)
+        ours, theirs = signals["substance"] ** 2, signals["their_substance"] ** 2
+        same = _chance(weigh(self.same, signals)) * np.minimum(ours, theirs)
+        related = np.maximum(_chance(weigh(self.related, signals)) * theirs, same)
         # When only a few candidates have the query's error, each counts as at least related.
-        if ordered["same_error"].sum() <= FEW:
-            related = np.maximum(related, RELATED * ordered["same_error"])
-        judged = zip(places, same.tolist(), related.tolist(), strict=True)
-        return sorted(judged, key=lambda one: (one[1] < LIKELY and one[2] < RELATED, -one[1]))
+        if signals["same_error"].sum() <= FEW:
+            related = np.maximum(related, RELATED * signals["same_error"])
+        # A word or two, as typed into `/similar`, say too little for a vector, but can be found.
+        holds_words = (signals["substance"] < 1) & (signals["title_found"] >= FOUND)
+        related = np.maximum(related, MENTIONED * holds_words)
+        judged = zip(range(len(same)), same.tolist(), related.tolist(), strict=True)
+        return sorted(judged, key=lambda one: (one[2] < RELATED, -one[1]))
 
 
 def weigh(weights: Mapping[str, float], signals: Signals) -> Values:

@@ -42,6 +42,7 @@ class RepositoryIndex:
         self._discussed = array("B")
         self._created = array("d")
         self._lengths = array("f")
+        self._reply_lengths = array("f")
         self._vectors = faiss.IndexScalarQuantizer(
             len(usual), faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
         )
@@ -64,8 +65,10 @@ class RepositoryIndex:
         searched = _searched(terms)
         owners, weights = owners[searched], weights[searched]
         self._postings.add(terms[searched], slots[owners], weights)
-        squares = np.bincount(owners, weights.astype(np.float32) ** 2, len(added))
-        self._lengths.extend(np.sqrt(squares + 1))
+        in_replies = terms[searched] >> HASH_BITS == Field.DISCUSSION
+        for lengths, part in (self._lengths, ~in_replies), (self._reply_lengths, in_replies):
+            squares = np.bincount(owners[part], weights[part].astype(np.float32) ** 2, len(added))
+            lengths.extend(np.sqrt(squares + 1))
         self._created.extend(entry.created for entry in added)
         vectors = np.frombuffer(b"".join(entry.vector for entry in added), np.float16)
         matrix = vectors.reshape(len(added), -1).astype(np.float32)
@@ -102,7 +105,7 @@ class RepositoryIndex:
     def candidates(
         self, query: IndexedDocument, vector: Vector, own: Ref, earlier_only: bool
     ) -> Slots:
-        """Return the nearest slots by vector, by words and frames, and by signature."""
+        """Return the nearest slots by vector, by words and frames, by signature and by replies."""
         created, order = np.array(self._created), np.array(self._order)
         allowed = created < np.inf
         allowed[self._slots.get(own, [])] = False
@@ -113,11 +116,13 @@ class RepositoryIndex:
         recent = allowed & (created > query.created - RECENT)
         direction = self.stats.centred(vector[None], [query.chinese])
         terms, weights, _ = unpack([query])
-        signed = terms >> HASH_BITS == Field.SIGNATURES
+        fields = terms >> HASH_BITS
         by_words, by_signature = (
-            self._scores(terms[only], weights[only])
-            for only in (_searched(terms) & ~signed, signed)
+            self._scores(terms[only], weights[only], self._lengths)
+            for only in (fields < Field.SIGNATURES, fields == Field.SIGNATURES)
         )
+        as_replies = terms[fields == Field.TEXT] | np.uint32(Field.DISCUSSION << HASH_BITS)
+        by_replies = self._scores(as_replies, weights[fields == Field.TEXT], self._reply_lengths)
         # Among hundreds of reports of one error, the answer is in an early or a discussed one.
         discussed = allowed & np.array(self._discussed, bool) & (by_signature > 0)
         found = [
@@ -128,6 +133,7 @@ class RepositoryIndex:
             _best(by_words, allowed, CANDIDATES),
             _best(by_words, recent, CANDIDATES // 2),
             _best(by_signature, allowed, CANDIDATES // 3),
+            _best(by_replies, allowed, CANDIDATES // 3),
         ]
         return np.unique(np.concatenate(found))
 
@@ -146,10 +152,12 @@ class RepositoryIndex:
         self.stats.add(vectors, [entry.chinese for entry in entries], sign)
         self.marked_duplicates += sign * sum(entry.marked_duplicate for entry in entries)
 
-    def _scores(self, terms: Terms, weights: NDArray[np.uint8]) -> NDArray[np.float64]:
+    def _scores(
+        self, terms: Terms, weights: NDArray[np.uint8], lengths: "array[float]"
+    ) -> NDArray[np.float64]:
         weighted, counts = weights * self.rarity(terms) ** 2, self._counts[_bucket(terms)]
         scores = self._postings.scores(terms, weighted, counts, len(self.refs))
-        return scores / np.frombuffer(self._lengths, np.float32)
+        return scores / np.frombuffer(lengths, np.float32)
 
     def _nearest(self, direction: Vector, allowed: NDArray[np.bool_], count: int) -> Slots:
         if not allowed.any():
@@ -169,7 +177,8 @@ def _best(scores: NDArray[np.float64], allowed: NDArray[np.bool_], count: int) -
 
 
 def _searched(terms: Terms) -> NDArray[np.bool_]:
-    return terms >> HASH_BITS <= Field.SIGNATURES
+    fields = terms >> HASH_BITS
+    return np.asarray((fields <= Field.SIGNATURES) | (fields == Field.DISCUSSION))
 
 
 def _bucket(terms: Terms) -> Terms:

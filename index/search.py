@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from corpus.documents import Document, Ref
@@ -17,6 +18,7 @@ from index.indexer import Indexer, Progress
 from index.match import Match
 from index.ranker import Ranker, load_ranker
 from index.repository import RepositoryIndex
+from index.rerank import measure_closely
 from index.signals import Signals, measure
 from index.words import fold, words
 
@@ -50,9 +52,12 @@ class _LoadedIndex:
 class SearchIndex:
     """The index. Saving a thread in the store, from any process, makes it searchable here."""
 
-    def __init__(self, store: Store, encoder: Encoder, ranker: Ranker | None = None) -> None:
+    def __init__(
+        self, store: Store, encoder: Encoder, rerank_encoder: Encoder, ranker: Ranker | None = None
+    ) -> None:
         self.store = store
         self.encoder = encoder
+        self.rerank_encoder = rerank_encoder
         self.ranker = ranker or load_ranker()
         self.indexer = Indexer(store, encoder)
         self._held: OrderedDict[int, _LoadedIndex] = OrderedDict()
@@ -62,6 +67,7 @@ class SearchIndex:
         """Compile and load whatever the first search would wait for."""
         words(fold("温故"))
         self.encoder.encode("Wengu")
+        self.rerank_encoder.encode("Wengu")
 
     def boilerplate(self, repository_id: int) -> frozenset[str]:
         return self.indexer.boilerplate(repository_id).lines
@@ -100,6 +106,7 @@ class SearchIndex:
         """Return the documents that resemble this one, best first."""
         if not (found := self.candidates(repository_id, query, earlier_only=earlier_only)):
             return []
+        signals = self.reranked(query, found)
         return [
             Match(
                 ref=found.refs[at],
@@ -108,7 +115,7 @@ class SearchIndex:
                 relevance=relevance,
                 evidence=evidence(found.signals, at, found.entries[at], found.words),
             )
-            for at, confidence, relevance in self.ranker.rank(found.signals)[:limit]
+            for at, confidence, relevance in self.ranker.rank(signals)[:limit]
         ]
 
     def candidates(
@@ -130,6 +137,23 @@ class SearchIndex:
                 signals=measure(index, entry, vector, slots),
                 words=telling_words(index, query.title),
             )
+
+    def reranked(self, query: Document, found: Candidates) -> Signals:
+        """Add the shortlist's close measures. The other candidates get the least of each."""
+        source, numbers = query.ref.source, [int(ref.key) for ref in found.refs]
+        places = self.ranker.shortlist(found.signals)
+        stored = self.store.threads_numbered(source, [numbers[at] for at in places])
+        places = [at for at in places if numbers[at] in stored]
+        threads = [stored[numbers[at]] for at in places]
+        close = measure_closely(
+            self.store, self.rerank_encoder, query, threads, self.boilerplate(source)
+        )
+        signals = {
+            name: np.full(len(numbers), min(one, default=0.0)) for name, one in close.items()
+        }
+        for name, values in close.items():
+            signals[name][places] = values
+        return found.signals | signals
 
     def _empty(self) -> _LoadedIndex:
         return _LoadedIndex(RepositoryIndex(self.encoder.manifest.centre))

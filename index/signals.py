@@ -103,7 +103,6 @@ def _wording(query: _Bag, others: _Bag) -> Signals:
         "discussion": overlap(Field.TEXT, Field.DISCUSSION).cosine,
         "error": overlap(Field.ERROR, Field.ERROR).cosine,
         "error_found": overlap(Field.ERROR, Field.TEXT).share_of_ours,
-        "their_error_found": overlap(Field.TEXT, Field.ERROR).share_of_theirs,
         "frames": overlap(Field.FRAMES, Field.FRAMES).cosine,
         "signatures": overlap(Field.SIGNATURES, Field.SIGNATURES).cosine,
     }

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from index.ranker import BIAS, CROWD, Ranker, Weights
+from index.ranker import BIAS, CROWD, RIVALS, Ranker, Weights, load_ranker
 from index.signals import Signals
 from training.queries import RELATED, SAME, UNGRADED, Query
 
@@ -18,37 +18,40 @@ Signs = Mapping[str, int]
 ORDER = dict.fromkeys(
     (
         *("meaning", "detail", "text", "rare_words", "title_found", "their_title_found"),
-        *("discussion", "error_found", "their_error_found", "frames", "signatures"),
+        *("discussion", "error_found", "frames", "signatures"),
     ),
     1,
 ) | dict.fromkeys(("both_errors", "same_author", "age", "long_closed"), -1)
 # An equal error raises several of the others at once, and this takes back what is counted twice.
 ORDER["same_error"] = 0
-CHANCE = {"score": 1, "behind": 1, "crowd": -1, "same_author": -1, "same_message": 1}
+CHANCE = (
+    dict.fromkeys(("score", "cosine", "behind", "linked", "other_language"), 1)
+    | dict.fromkeys(("same_message", "same_frames"), 1)
+    # A long post is near to many others.
+    | dict.fromkeys(("crowd", "rivals", "same_author", "post_size"), -1)
+)
 WORDS = ("text", "rare_words", "title_found", "their_title_found", "discussion")
 SAME_LANGUAGE = 0.5
 ORDER_PENALTY = 0.03
-CHANCE_PENALTY = 0.002
+CHANCE_PENALTY = 0.0005
 CROWD_QUANTILES = (0.25, 0.98)
-# Chances are fitted where they are used, at the top of the list; the first place counts most.
-PLACES = (1, 0.5, 0.5, 0.25, 0.25)
+RIVALS_QUANTILES = (0.05, 0.95)
+# A tracker with fewer queries than this counts for less, but not in proportion.
+FULL_SIZE = 400
 
 
 def fit(trackers: Trackers, without: Sequence[str] = ()) -> Ranker:
     order = {name: sign for name, sign in ORDER.items() if name not in without}
     chance = {name: sign for name, sign in CHANCE.items() if name not in without}
-    ranker = Ranker(
-        order=_fit_order(trackers, order), across={}, same={}, related={}, crowd_range=(0, 0)
-    )
-    ranker = replace(ranker, across=_fit_across(trackers, ranker.order))
-    crowds = [
-        np.sort(ranker.scores(query.signals))[-CROWD]
-        for queries in trackers.values()
-        for query in queries
-        if len(query.candidates) >= CROWD
-    ]
+    weights = _fit_order(trackers, order)
+    ranker = replace(load_ranker(), order=weights, across=_fit_across(trackers, weights))
+    full = [q for queries in trackers.values() for q in queries if len(q.candidates) >= CROWD]
+    crowds = [np.sort(ranker.scores(query.signals))[-CROWD] for query in full]
+    rivals = [np.sort(query.signals["cosine"])[-RIVALS - 1 : -1].mean() for query in full]
     ranker = replace(
-        ranker, crowd_range=tuple(np.quantile(crowds, CROWD_QUANTILES).round(4).tolist())
+        ranker,
+        crowd_range=tuple(np.quantile(crowds, CROWD_QUANTILES).round(4).tolist()),
+        rivals_range=tuple(np.quantile(rivals, RIVALS_QUANTILES).round(4).tolist()),
     )
     graded = {name: queries for name, queries in trackers.items() if is_graded(queries)}
     return replace(
@@ -114,18 +117,12 @@ def _fit_chance(trackers: Trackers, ranker: Ranker, signs: Signs, grade: int) ->
     """
     blocks = []
     for queries in trackers.values():
-        rows, right, weights = [], [], []
-        for query in (query for query in queries if query.test):
-            places, ordered = ranker.in_order(query.signals)
-            grades = query.grades[places[: len(PLACES)]]
-            rows.append(_matrix(ordered, signs)[: len(grades)])
-            right.append(grades >= grade)
-            weights.append(np.where(grades == UNGRADED, 0.5, 1) * PLACES[: len(grades)])
-        weight = np.concatenate(weights)
-        own_level = not is_graded(queries)
-        blocks.append(
-            (np.concatenate(rows), np.concatenate(right), weight / weight.sum(), own_level)
-        )
+        known = [query.read & (query.grades != UNGRADED) for query in queries]
+        rows = [_matrix(ranker.with_standing(query.signals), signs) for query in queries]
+        rows = np.concatenate(rows)[kept := np.concatenate(known)]
+        right = np.concatenate([query.grades for query in queries])[kept] >= grade
+        weight = np.full(len(rows), min(len(queries) / FULL_SIZE, 1) ** 0.5 / len(rows))
+        blocks.append((rows, right, weight, not is_graded(queries)))
     inputs = np.concatenate([block[0] for block in blocks])
     mean, scale, size = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3, len(signs)
 

@@ -5,6 +5,7 @@ import lzma
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,49 +16,84 @@ from index.signals import Signals
 from wengu.wiring import scratch_index
 
 SAME, RELATED, UNGRADED = 2, 1, -1
+OWN_GRADES = Path(__file__).with_name("grades")
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Labels:
+    """Earlier threads' `grades` by number.
+
+    `test` is false where the issue was picked for having a good match, so that it can teach a
+    model but not measure one.
+    """
+
+    grades: dict[int, int]
+    test: bool = True
 
 
 @dataclass
 class Query:
-    """`repeat` says whether an earlier thread is the same problem, be it a candidate or not."""
+    """`read` says which candidates were measured closely, and `grades` are theirs in order."""
 
     number: int
     candidates: list[int]
     signals: Signals
+    read: np.ndarray
     grades: np.ndarray
-    repeat: bool
-    test: bool
+    labels: Labels
+
+    @property
+    def repeat(self) -> bool:
+        """Tell whether an earlier thread is the same problem, be it a candidate or not."""
+        return SAME in self.labels.grades.values()
 
 
-def replay_tracker(data: Path, name: str) -> list[Query]:
-    """Show the product what the scoreboard beside `data` shows it, and grade its candidates."""
+def load_tracker(data: Path, name: str) -> tuple[list[Thread], dict[int, Labels], int]:
+    """Return the threads as the scoreboard shows them, the labels, and the grade of the rest."""
     sys.dont_write_bytecode = True
     sys.path.append(str(data.parent))
     import judge
 
-    with lzma.open(data / f"{name}.jsonl.xz") as lines:
-        rows = [json.loads(line) for line in lines]
-    tests = {row["number"] for row in rows[judge.first_test(rows) :]}
-    grades = {
-        r["number"]: {int(n): g for n, g in r["grades"].items()} for r in rows if "grades" in r
-    }
-    missing = UNGRADED if grades else 0
-    grades = grades or {
-        number: dict.fromkeys(earlier, SAME)
-        for number, earlier in judge.earlier_duplicates(rows).items()
-        if earlier or number in tests
-    }
+    [path] = data.glob(f"**/{name}.jsonl.xz")
+    rows = [json.loads(line) for line in lzma.decompress(path.read_bytes()).splitlines()]
+    labels = {row["number"]: _published(row) for row in rows if "grades" in row}
+    if (own := OWN_GRADES / f"{name}.txt").exists():
+        return msgspec.convert(rows, list[Thread]), labels | _own(own), UNGRADED
+    threads = msgspec.convert(judge.blind(rows), list[Thread])
+    if labels:
+        return threads, labels, UNGRADED
+    marks, tests = judge.earlier_duplicates(rows), judge.scored(rows)
+    # Few repeats are ever marked, so an issue without a mark teaches nothing, unless all are.
+    taught = [number for number in tests if marks[number] or name == "bilingual"]
+    return threads, {n: Labels(dict.fromkeys(marks[n], SAME)) for n in taught}, 0
 
+
+def replay_tracker(data: Path, name: str) -> list[Query]:
+    threads, labels, missing = load_tracker(data, name)
     queries = []
     with scratch_index() as index:
         repository = index.store.repository_for_import(f"training/{name}")
-        threads = msgspec.convert(judge.blind(rows), list[Thread])
-        for thread in arrivals(index.store, repository, threads, only=grades):
-            if candidates := index.candidates(repository.id, index.query(repository.id, thread)):
-                given, numbers = grades[thread.number], [int(r.key) for r in candidates.refs]
-                found = np.array([given.get(number, missing) for number in numbers])
-                repeat, test = SAME in given.values(), thread.number in tests
-                queries.append(
-                    Query(thread.number, numbers, candidates.signals, found, repeat, test)
-                )
+        for thread in arrivals(index.store, repository, threads, only=labels):
+            query = index.query(repository.id, thread)
+            if found := index.candidates(repository.id, query):
+                numbers, given = [int(ref.key) for ref in found.refs], labels[thread.number]
+                read = np.isin(range(len(numbers)), index.ranker.shortlist(found.signals))
+                grades = np.array([given.grades.get(number, missing) for number in numbers])
+                signals = index.reranked(query, found)
+                queries.append(Query(thread.number, numbers, signals, read, grades, given))
     return queries
+
+
+def _published(row: Row) -> Labels:
+    return Labels({int(number): grade for number, grade in row["grades"].items()})
+
+
+def _own(path: Path) -> dict[int, Labels]:
+    labels = {}
+    for line in path.read_text().splitlines():
+        [number], graded, *_replies = (part.split() for part in line.split("|"))
+        grades = {int(other): int(grade) for other, grade in (one.split(":") for one in graded)}
+        labels[int(number)] = Labels(grades, test=False)
+    return labels

@@ -1,7 +1,8 @@
 """Fit the ranker's weights: `python -m training.ranker DATA_FOLDER HELD_OUT_FOLDER`.
 
 Writes `index/weights.json`, fitted on every tracker, and for each tracker a `NAME.json` fitted
-without it, for WENGU_WEIGHTS. Prints the tables of docs/quality.md, all from the latter.
+without it and its siblings, for WENGU_WEIGHTS. Prints the tables of docs/quality.md, all from the
+latter.
 """
 
 import sys
@@ -16,52 +17,59 @@ from index.ranker import WEIGHTS, Ranker
 from training.fitting import Trackers, fit, is_graded
 from training.queries import RELATED, SAME, Query, replay_tracker
 
-NAMES = ("paddlespeech", "paddlemodels", "bilingual", "rust", "xamarin")
+SIBLINGS = ("temporal-sdk-go", "temporal-sdk-java", "temporal-sdk-typescript")
+WITH_REPLIES = ("weex", "monero", "uv", *SIBLINGS)
+NAMES = (*WITH_REPLIES, "paddlespeech", "paddlemodels", "bilingual", "rust", "xamarin")
 GROUPS = {
     "nothing": (),
-    "vectors": ("meaning", "detail"),
-    "whitened vectors": ("detail",),
-    "words of the whole text": ("text", "rare_words"),
-    "titles": ("title_found", "their_title_found"),
+    "the reranking model": ("cosine", "behind", "rivals"),
+    "the index's vectors": ("meaning", "detail"),
+    "words": ("text", "rare_words", "title_found", "their_title_found"),
     "errors, frames and signatures": (
-        *("error_found", "their_error_found", "frames", "signatures"),
-        *("both_errors", "same_error", "same_message"),
+        *("error_found", "frames", "signatures", "both_errors", "same_error", "same_message"),
+        "same_frames",
     ),
-    "comments": ("discussion",),
+    "words of replies, and links": ("discussion", "linked"),
     "age and time since the close": ("age", "long_closed"),
-    "author": ("same_author",),
 }
-BANDS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
+BANDS = (0, 0.2, 0.4, 0.6, 0.7, 0.8, 1)
+
+
+def others(name: str, names: Trackers) -> list[str]:
+    return [one for one in names if one not in (SIBLINGS if name in SIBLINGS else (name,))]
 
 
 def held_out(trackers: Trackers, without: Sequence[str] = ()) -> dict[str, Ranker]:
     return {
-        name: fit({other: trackers[other] for other in trackers if other != name}, without)
+        name: fit({one: trackers[one] for one in others(name, trackers)}, without)
         for name in trackers
     }
 
 
 def firsts(ranker: Ranker, queries: Sequence[Query]) -> np.ndarray:
-    """Return, for each test query: the first match's confidence, its grade, and if it repeats."""
-    best = [(query, ranker.rank(query.signals)[0]) for query in queries if query.test]
-    return np.array([(stated, query.grades[at], query.repeat) for query, (at, stated, _) in best])
+    """Return, for each test query: the first match's chances and grade, and if it repeats."""
+    best = [(query, *ranker.rank(query.signals)[0]) for query in queries if query.labels.test]
+    rows = [(same, related, q.grades[at], q.repeat) for q, at, same, related in best]
+    return np.array(rows).reshape(-1, 4)
 
 
 def print_contributions(trackers: Trackers) -> None:
-    print(f"| Left out | {' | '.join(trackers)} |\n|---|{'---|' * len(trackers)}")
+    tested = [name for name in trackers if name not in SIBLINGS]
+    print(f"| Left out | {' | '.join(tested)} |\n|---|{'---|' * len(tested)}")
     for group, signals in GROUPS.items():
-        found = (firsts(one, trackers[name]) for name, one in held_out(trackers, signals).items())
-        shares = (np.mean(rows[rows[:, 2] > 0, 1] == SAME) for rows in found)
+        rankers = held_out(trackers, signals)
+        found = (firsts(rankers[name], trackers[name]) for name in tested)
+        shares = (np.mean(rows[rows[:, 3] > 0, 2] == SAME) for rows in found)
         print(f"| {group} | {' | '.join(f'{share:.2f}' for share in shares)} |")
 
 
 def print_calibration(trackers: Trackers, rankers: dict[str, Ranker]) -> None:
     graded = [name for name in trackers if is_graded(trackers[name])]
     rows = np.concatenate([firsts(rankers[name], trackers[name]) for name in graded])
-    print("| Stated | Issues | Mean stated | Same | Same or related |\n|---|---|---|---|---|")
+    print("| Relevance | Issues | Useful | Mean confidence | Same |\n|---|---|---|---|---|")
     for low, high in pairwise(BANDS):
-        stated, grades, _ = rows[(rows[:, 0] > low) & (rows[:, 0] <= high)].T
-        shares = (stated.mean(), np.mean(grades == SAME), np.mean(grades >= RELATED))
+        stated, _, grades, _ = rows[(rows[:, 1] > low) & (rows[:, 1] <= high)].T
+        shares = (np.mean(grades >= RELATED), stated.mean(), np.mean(grades == SAME))
         print(f"| {low}–{high} | {len(stated)} | {' | '.join(f'{one:.2f}' for one in shares)} |")
 
 
@@ -76,11 +84,12 @@ def train(trackers: Trackers, folder: Path) -> None:
     for name, ranker in rankers.items():
         save(ranker, folder / f"{name}.json")
     print_calibration(trackers, rankers)
-    print()
-    print_contributions(trackers)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    train({name: replay_tracker(Path(sys.argv[1]), name) for name in NAMES}, Path(sys.argv[2]))
+    replayed = {name: replay_tracker(Path(sys.argv[1]), name) for name in NAMES}
+    train(replayed, Path(sys.argv[2]))
+    print()
+    print_contributions(replayed)

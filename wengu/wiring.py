@@ -47,14 +47,15 @@ def open_store() -> "Store":
 
 
 def open_index(store: "Store") -> "SearchIndex":
-    from index.encoder import DEFAULT_MODEL, Encoder
+    from index.encoder import DEFAULT_MODEL, DEFAULT_RERANK_MODEL, RERANK_TOKENS, Encoder
     from index.ranker import WEIGHTS, load_ranker
     from index.search import SearchIndex
 
     cache = Path(os.environ.get("WENGU_CACHE") or platformdirs.user_cache_dir("wengu"))
     encoder = Encoder(os.environ.get("WENGU_MODEL") or DEFAULT_MODEL, cache)
     ranker = load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
-    return SearchIndex(store, encoder, ranker)
+    stronger = os.environ.get("WENGU_RERANK_MODEL") or DEFAULT_RERANK_MODEL
+    return SearchIndex(store, encoder, Encoder(stronger, cache, RERANK_TOKENS), ranker)
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Build the reply to an issue in three steps: retrieve, judge, compose."""
 
+from msgspec.structs import replace
+
 from bot.advice.compose import compose
 from bot.advice.judge import Judge, ranker_judge
 from bot.advice.retrieve import retrieve
@@ -11,7 +13,7 @@ from corpus.text.prose import Language, language
 from corpus.thread import Repository, Thread
 from index.search import SearchIndex
 
-# The minimum threshold while the index is incomplete, when words look rarer than they are.
+# The minimum confidence while the index is incomplete, when words look rarer than they are.
 STRONG = 0.8
 
 
@@ -32,9 +34,10 @@ def advise(
     `complete` is false while the index lacks part of the tracker. Someone who has `asked` with a
     command also sees later threads, and those that the issue cites. `keep` filters the threads.
     """
-    found = retrieve(index, repository, thread, asked=asked, keep=keep)
-    floor = 0 if complete else STRONG
-    threshold = max(current_threshold(index.store, repository.id, settings), floor)
+    threshold = current_threshold(index.store, repository.id, settings)
+    if not complete:
+        threshold = replace(threshold, confidence=max(threshold.confidence, STRONG))
+    found = retrieve(index, repository, thread, threshold=threshold, asked=asked, keep=keep)
     verdicts = judge(found.document, found.candidates, threshold=threshold, asked=asked)
     spoken = spoken or settings.reply_language(language(thread.title, found.document.prose))
     return compose(found, verdicts, settings, spoken, complete=complete, asked=asked)

@@ -27,9 +27,11 @@ def card(verdict: Verdict, language: Language) -> Card:
         status=say(language, outcome),
         why=_why(suggestion, language),
         confidence=verdict.confidence,
+        relevance=suggestion.match.relevance,
         rank_score=suggestion.rank_score,
         cause=quote(verdict.cause, thread.number, language) if verdict.cause else None,
         fix=quote(verdict.fix, thread.number, language) if verdict.fix else None,
+        answer=quote(verdict.answer, thread.number, language) if verdict.answer else None,
         change=merged,
     )
 
@@ -39,7 +41,9 @@ def quote(answer: Answer, number: int, language: Language) -> Quote:
     worked = answer.kind == "fix" and answer.confirmed
     return Quote(
         comment_id=answer.comment_id,
+        kind=answer.kind,
         text=answer.text,
+        written_on=answer.written_at.date(),
         label=say(language, answer.kind if answer.kind == "cause" or worked else "suggestion"),
         credit=say(language, "confirmed" if worked else f"by-{answer.role}", number=number),
         confirmed=answer.confirmed,

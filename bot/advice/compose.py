@@ -6,7 +6,6 @@ from bot.advice.cards import card
 from bot.advice.judge import Verdict
 from bot.advice.missing_info import missing
 from bot.advice.retrieve import Retrieved
-from bot.advice.suggestions import Suggestion
 from bot.diagnoses import diagnose, is_worth_giving
 from bot.reply import Reply, Silence
 from bot.settings import safe_regex
@@ -14,6 +13,7 @@ from bot.settings.schema import Settings, in_language
 from corpus.reading import Request, cited_numbers, human_comments
 from corpus.text.prose import Language
 from corpus.thread import Thread
+from index.match import CERTAIN
 
 MOST_LIKELY = 3
 MOST_RELATED = 3
@@ -35,12 +35,13 @@ def compose(
     known_answer = _known_answer(thread, settings, language)
 
     cited = cited_numbers(f"{thread.title}\n{thread.body}", found.repository.name)
-    news = [one for one in verdicts if asked or not _is_known(one.suggestion, thread, cited)]
+    news = [one for one in verdicts if asked or not _is_known(one, thread, cited)]
     likely = [one for one in news if one.tier == "likely"][:MOST_LIKELY]
     related = [one for one in news if complete and one not in likely][:MOST_RELATED]
     cards = tuple(card(one, language) for one in likely)
-    # Quote the cause and the fix from the same thread, so that they are consistent.
-    answered = [one for one in cards if one.fix or one.change] or [c for c in cards if c.cause]
+    answered = [c for c in cards if c.answer or (c.change and c.confidence >= CERTAIN)]
+    if not asked and any(map(_explains_error, likely)):
+        diagnosis = None
 
     speaks = bool(likely or diagnosis or known_answer)
     asks = {"never": False, "with-advice": speaks, "always": True}[settings.ask_for_missing]
@@ -71,13 +72,22 @@ def compose(
     )
 
 
-def _is_known(suggestion: Suggestion, thread: Thread, cited: set[int]) -> bool:
-    """Tell whether the reporter cites a thread, or wrote it and closed it with no reply."""
+def _is_known(verdict: Verdict, thread: Thread, cited: set[int]) -> bool:
+    """Tell whether the reporter cites a thread, or took part in one that holds no answer."""
+    suggestion = verdict.suggestion
     other = suggestion.thread
     authors = {other.author, *(comment.author for comment in human_comments(other))}
-    unanswered = not suggestion.change and not any(suggestion.answers)
-    own_draft = other.state == "closed" and authors == {thread.author} and unanswered
-    return own_draft or bool(suggestion.group & cited)
+    answers = [one for one in (verdict.cause, verdict.fix) if one and one.author != thread.author]
+    # Deleted accounts all share one login.
+    took_part = thread.author in authors - {"ghost"}
+    return bool(suggestion.group & cited) or (took_part and not (answers or suggestion.change))
+
+
+def _explains_error(verdict: Verdict) -> bool:
+    """The project's own word on the same error outranks a stock diagnosis."""
+    suggestion = verdict.suggestion
+    answered = verdict.cause or verdict.fix or suggestion.change
+    return suggestion.match.evidence.error == "same" and bool(answered)
 
 
 def _known_answer(thread: Thread, settings: Settings, language: Language) -> str | None:

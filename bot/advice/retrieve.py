@@ -9,7 +9,7 @@ from corpus.documents import Document
 from corpus.reading.people import is_spam
 from corpus.thread import Repository, Thread
 from corpus.trust import stored_trust
-from index.match import Match
+from index.match import Match, Threshold, tier
 from index.search import SearchIndex
 
 MOST_MATCHES = 10
@@ -29,7 +29,13 @@ class Retrieved(Struct, frozen=True):
 
 
 def retrieve(
-    index: SearchIndex, repository: Repository, thread: Thread, *, asked: bool, keep: Keep | None
+    index: SearchIndex,
+    repository: Repository,
+    thread: Thread,
+    *,
+    threshold: Threshold,
+    asked: bool,
+    keep: Keep | None,
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
         found = index.store.threads_numbered(repository.id, numbers).values()
@@ -43,7 +49,9 @@ def retrieve(
     ranked = index.search(repository.id, document, earlier_only=not asked, limit=None)
     # A filter may drop most of the matches, so it is given them all to choose from.
     matches = ranked if keep else ranked[:MOST_MATCHES]
-    candidates = suggest(repository, matches, load, keep)[:MOST_MATCHES]
+    # Reading a thread takes time, so those that cannot be shown are not read.
+    hopeful = [one for one in matches if tier(one, threshold, asked=asked)]
+    candidates = suggest(repository, hopeful, load, keep)[:MOST_MATCHES]
     if candidates and not _has_fix(candidates[0]):
         twins = suggest(repository, _twins(candidates[0].match, ranked), load, keep)
         for fixed in [one for one in twins if _has_fix(one)][:1]:

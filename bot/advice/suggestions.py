@@ -39,17 +39,24 @@ class Suggestion(Struct, frozen=True, kw_only=True):
         return self.match.confidence * (SOLVED_BONUS if self.reading.outcome == "solved" else 1)
 
     @property
+    def reliable_answers(self) -> Sequence[Answer]:
+        return reliable_answers(self.reading)
+
+    @property
     def answers(self) -> tuple[Answer | None, Answer | None]:
-        """Return the cause and the fix. A cause that the fix repeats is left out."""
-        answers = _answers(self.reading)
-        cause = next((answer for answer in answers if answer.kind == "cause"), None)
-        fix = next((answer for answer in answers if answer.kind == "fix"), None)
-        return None if cause and fix and cause.text in fix.text else cause, fix
+        return cause_and_fix(self.reliable_answers)
 
     @property
     def change(self) -> Change | None:
         """Return the merged change that fixed it."""
         return self.thread.closing_change if self.reading.outcome == "solved" else None
+
+
+def cause_and_fix(answers: Sequence[Answer]) -> tuple[Answer | None, Answer | None]:
+    """Return the first of each kind. A cause that the fix repeats is left out."""
+    cause = next((answer for answer in answers if answer.kind == "cause"), None)
+    fix = next((answer for answer in answers if answer.kind == "fix"), None)
+    return None if cause and fix and cause.text in fix.text else cause, fix
 
 
 def suggest(
@@ -105,7 +112,7 @@ def _chain(start: int, reading: Callable[[int], Reading | None]) -> dict[int, Re
 
 
 def _leads_on(reading: Reading) -> bool:
-    return bool(_answers(reading) or reading.duplicate_of) or reading.outcome == "solved"
+    return bool(reliable_answers(reading) or reading.duplicate_of) or reading.outcome == "solved"
 
 
 def _worth(member: ReadThread) -> tuple[bool, ...]:
@@ -120,7 +127,7 @@ def _worth(member: ReadThread) -> tuple[bool, ...]:
     )
 
 
-def _answers(reading: Reading) -> Sequence[Answer]:
+def reliable_answers(reading: Reading) -> Sequence[Answer]:
     """Return the answers reliable enough to quote, leaving out guesses in unsolved threads."""
     never_closed = reading.outcome == "open" and reading.waiting_on == "nobody"
     return [
@@ -135,4 +142,4 @@ def _answers(reading: Reading) -> Sequence[Answer]:
 def _own_answers(reading: Reading) -> Sequence[Answer]:
     """Return the answers that do not send the reader on to another thread."""
     elsewhere = {*reading.refers_to, *reading.duplicate_of}
-    return [a for a in _answers(reading) if not elsewhere & cited_numbers(a.text)]
+    return [a for a in reliable_answers(reading) if not elsewhere & cited_numbers(a.text)]

@@ -13,6 +13,7 @@ from bot.render.wording import say
 from bot.reply import Card, Quote, Reply
 from bot.settings.schema import Settings, in_language
 from corpus.text.prose import Language
+from index.match import SIMILAR
 
 # GitHub treats "duplicate of" from an account with write access as marking a duplicate. Wengu may
 # be using such a token, so `finish` puts a no-break space between the words.
@@ -75,17 +76,24 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     language, trace, diagnosis = reply.language, reply.trace, reply.diagnosis
     quoted = card_values(reply.quoted, links, language) if reply.quoted else {}
     change = reply.quoted and reply.quoted.change
+    answer = reply.quoted and quotation(reply.quoted.answer, reply.quoted.thread.number, links)
+    source = reply.quoted if answer or change else None
+    others = [one for one in reply.likely if one != source]
     return {
         "error": code(trace.error) if trace else "",
         "frame": code(trace.frames[0], 80) if trace and trace.frames else "",
         "known_answer": reply.known_answer or "",
         "diagnosis": diagnosis
         and {"cause": diagnosis.cause[language], "step": diagnosis.step[language]},
+        "source": quoted if source else None,
+        "answer": answer,
         "cause": quoted.get("cause"),
         "fix": quoted.get("fix"),
         "change": quoted.get("change", ""),
         "repeat": bool(change and change.merged_at < reply.thread.created_at),
         "likely": [card_values(one, links, language) for one in reply.likely],
+        "others": [card_values(one, links, language) for one in others],
+        "similar": bool(others) and min(one.confidence for one in others) >= SIMILAR,
         "related": [card_values(one, links, language) for one in reply.related],
         "missing": say(language, "and").join(say(language, f"ask-{it}") for it in reply.missing),
     }
@@ -95,5 +103,13 @@ def quotation(said: Quote | None, number: int, links: Links) -> dict[str, object
     if not said or not (quoted := quote(said.text, links)):
         return None
     url = links.comment(number, said.comment_id)
-    credited = f"{quoted}\n>\n> — {link(escape(said.credit), url)} {said.caveat}".rstrip()
-    return {"quote": credited, "label": said.label, "confirmed": said.confirmed, "url": url}
+    credited = (
+        f"{quoted}\n>\n> — {link(escape(said.credit), url)} · {said.written_on} {said.caveat}"
+    )
+    return {
+        "quote": credited.rstrip(),
+        "kind": said.kind,
+        "label": said.label,
+        "confirmed": said.confirmed,
+        "url": url,
+    }

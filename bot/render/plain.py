@@ -44,7 +44,10 @@ def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> 
 
 def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
     answers = [
-        (quote.label, f"{plain(quote.text, longest_quote)} {quote.caveat}".rstrip())
+        (
+            quote.label,
+            f"{plain(quote.text, longest_quote)} ({quote.written_on}) {quote.caveat}".rstrip(),
+        )
         for quote in card.quotes
     ]
     if change := card.change:

@@ -1,5 +1,6 @@
 """Replay the latest issues and marked duplicates, and score the replies against the marks."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain
@@ -13,6 +14,7 @@ from bot.reply import Card, Reply
 from bot.settings.schema import Settings
 from corpus.reading.links import Originals, lineage
 from corpus.thread import Thread
+from index.match import SIMILAR
 from index.search import SearchIndex
 
 # Opens a labelled progress bar, and gives its `(done, total)` callback.
@@ -20,7 +22,7 @@ Progress = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
 
 LATEST = 400
 MOST_DUPLICATES = 200
-THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class Case(Struct, frozen=True, kw_only=True):
@@ -35,12 +37,14 @@ class Case(Struct, frozen=True, kw_only=True):
     marked: bool
     confirmed: frozenset[int]
 
-    def named(self, threshold: float) -> list[Card]:
-        """Return the threads that would be shown as likely, at this threshold."""
+    def named(self, threshold: float | None) -> list[Card]:
+        """Return the threads that a `min-confidence` would show as likely, or those that were."""
+        if threshold is None:
+            return list(self.advice.likely)
         shown = (*self.advice.likely, *self.advice.related)
         return [one for one in shown if one.confidence >= threshold][:MOST_LIKELY]
 
-    def is_right(self, threshold: float) -> bool:
+    def is_right(self, threshold: float | None) -> bool:
         return any(one.thread.number in self.confirmed for one in self.named(threshold))
 
 
@@ -94,12 +98,20 @@ def backtest(
     return cases[::-1]
 
 
-def score(cases: Sequence[Case], threshold: float) -> Score:
+def score(cases: Sequence[Case], threshold: float | None) -> Score:
+    """With no threshold, score the replies as they are, under the confidence that is nearest."""
     spoken = [case for case in cases if case.latest and case.named(threshold)]
     return Score(
-        threshold=threshold,
+        threshold=threshold or _as_talkative(cases, len(spoken)),
         spoke=len(spoken),
         right=sum(case.is_right(threshold) for case in spoken),
         expected=fmean([case.named(threshold)[0].confidence for case in spoken] or [0]),
         caught=sum(case.is_right(threshold) for case in cases if case.marked),
     )
+
+
+def _as_talkative(cases: Sequence[Case], spoke: int) -> float:
+    """Return the `min-confidence` at which as many of the latest issues would get a link."""
+    shown = ((*case.advice.likely, *case.advice.related) for case in cases if case.latest)
+    best = sorted((max(one.confidence for one in cards) for cards in shown if cards), reverse=True)
+    return max(math.floor(best[spoke - 1] * 100) / 100, 0.01) if spoke else SIMILAR

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from bot.advice.threshold import current_threshold
 from bot.inactivity.decision import Decision, waiting_on_maintainers
 from bot.inactivity.plan import plan
 from bot.render.links import Links
@@ -80,7 +79,8 @@ def gather(
 
     repository = scratch.store.repository_for_import(name)
     cases = backtest(scratch, name, ordered, originals, settings, first=first, progress=progress)
-    threshold = current_threshold(scratch.store, repository.id, settings)
+    current = score(cases, settings.min_confidence)
+    others = [score(cases, one) for one in THRESHOLDS if one != current.threshold]
     groups = recurring(ordered, originals)
     largest = groups[:MOST_PROBLEMS]
     replies = [comment.created_at for thread in ordered for comment in thread.comments]
@@ -95,8 +95,8 @@ def gather(
         now=now,
         language=Counter(c.advice.language for c in cases if c.latest).most_common()[0][0],
         cases=cases,
-        current=score(cases, threshold),
-        scores=[score(cases, one) for one in sorted({*THRESHOLDS, threshold})],
+        current=current,
+        scores=sorted([current, *others], key=lambda one: one.threshold),
         problems=[describe(group, repository, numbered, read, settings) for group in largest],
         recurrences=[len(group.occurrences) for group in groups],
         warned=[decision for decision in decisions if decision.act == "warn"],

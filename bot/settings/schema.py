@@ -13,7 +13,7 @@ from corpus.text.prose import Language
 
 TEMPLATE_VALUES = (
     *("error", "frame", "known_answer", "diagnosis", "cause", "fix", "change", "repeat"),
-    *("likely", "related", "missing"),
+    *("source", "answer", "likely", "others", "similar", "related", "missing"),
 )
 
 Text = Annotated[str, Meta(min_length=1, max_length=8000)]

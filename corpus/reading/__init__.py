@@ -6,9 +6,9 @@ Takes values and returns values. May import the rest of `corpus`, but not the st
 from corpus.reading.people import human_comments
 from corpus.reading.reader import read_thread
 from corpus.reading.references import cited_numbers
-from corpus.reading.result import Answer, Outcome, Reading, Request, Turn
+from corpus.reading.result import Answer, Kind, Outcome, Reading, Request, Turn
 
 __all__ = [
-    "Answer", "Outcome", "Reading", "Request", "Turn",
+    "Answer", "Kind", "Outcome", "Reading", "Request", "Turn",
     "cited_numbers", "human_comments", "read_thread",
 ]  # fmt: skip

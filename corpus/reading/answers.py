@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from corpus.reading.features import answer_features, setting
-from corpus.reading.model import ACTS, Features, Model
+from corpus.reading.model import Features, Model
 from corpus.reading.people import reopened_after
 from corpus.reading.quotes import kind_of, passage
 from corpus.reading.remarks import POINTS, POSSIBLE, Remark
@@ -82,9 +82,7 @@ def rank(thread: Thread, remarks: Sequence[Remark], model: Model) -> Ranking:
 
 def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     """Return the answers worth quoting: confirmed ones first, then by their odds."""
-    chosen = [
-        _answer(*ranked, model) for ranked in ranking[:MOST_COMMENTS] if ranked[0] >= QUOTABLE
-    ]
+    chosen = [_answer(one, model) for odds, one in ranking[:MOST_COMMENTS] if odds >= QUOTABLE]
     answers = [answer for answer in chosen if answer.text]
     if any(answer.confirmed and answer.kind == "fix" for answer in answers):
         # Once one fix is known to work, the other guesses are noise.
@@ -94,7 +92,7 @@ def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     return tuple(sorted(answers, key=lambda answer: not answer.confirmed))
 
 
-def _answer(odds: float, candidate: Candidate, model: Model) -> Answer:
+def _answer(candidate: Candidate, model: Model) -> Answer:
     remark = candidate.remark
     return Answer(
         comment_id=remark.comment.id,
@@ -102,8 +100,7 @@ def _answer(odds: float, candidate: Candidate, model: Model) -> Answer:
         text=passage(remark, model),
         author=remark.comment.author,
         role=remark.role,
+        written_at=remark.comment.created_at,
         confirmed=candidate.confirmed,
         endorsed=candidate.endorsed,
-        odds=round(odds, 3),
-        acts=frozenset(act for act in ACTS if remark.says(act)),
     )

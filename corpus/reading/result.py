@@ -1,5 +1,6 @@
 """What reading a thread yields."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -21,13 +22,10 @@ class Answer(Struct, frozen=True, kw_only=True):
     text: str
     author: str
     role: Role
+    written_at: datetime
     confirmed: bool = False
     # A maintainer said that it is right.
     endorsed: bool = False
-    # The log-odds that it answered its own thread.
-    odds: float = 0
-    # What it clearly does, such as "fixed" or "pointer"; see `model.Act`.
-    acts: frozenset[str] = frozenset()
 
 
 class Reading(Struct, frozen=True, kw_only=True):

@@ -54,10 +54,10 @@ def test_a_changed_model_indexes_again_and_never_mixes_vectors(
 ):
     store.save_threads(repository.id, [issue(1, "export fails"), issue(2, "dark theme")])
     index.catch_up(repository.id)
-    changed = SearchIndex(store, other_model)
+    changed = SearchIndex(store, other_model, index.rerank_encoder)
     assert sorted(changed.indexer.backlog(repository.id)) == [1, 2]
     store.save_threads(repository.id, [issue(3, "slow start")])
-    for either in (changed, index, SearchIndex(store, index.encoder)):
+    for either in (changed, index, SearchIndex(store, index.encoder, index.rerank_encoder)):
         query = either.query(repository.id, issue(9, "export fails"))
         assert either.search(repository.id, query)[0].ref.key == "1"
 
@@ -164,7 +164,7 @@ def test_the_compiler_names_an_error_that_has_no_message(monkeypatch):
 
     monkeypatch.setattr(compiler, "compile_model", fail)
     with pytest.raises(SystemExit, match="MemoryError"):
-        compiler.main("acme/large", "folder")
+        compiler.main("acme/large", "folder", "128")
 
 
 def test_an_unreachable_hub_is_one_sentence_that_says_what_to_do(tmp_path, monkeypatch):

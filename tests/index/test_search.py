@@ -3,13 +3,15 @@ import threading
 import pytest
 from msgspec.structs import replace
 
+from bot.advice.threshold import LEAST_CONFIDENCE
 from corpus.documents import Ref
 from index import search as search_module
 from index.indexer import Indexer
-from index.match import tier
-from index.search import SearchIndex
+from index.match import USEFUL, Threshold, tier
 from tests.threads import day, issue, reply
+from wengu.wiring import open_index
 
+DEFAULT = Threshold(confidence=LEAST_CONFIDENCE, relevance=USEFUL)
 TOPICS = [
     "Add a dark theme",
     "Preview server hangs when the port is in use",
@@ -52,14 +54,20 @@ def found(index, repository, thread, **options):
 
 
 def likely(index, repository, thread):
-    return [int(m.ref.key) for m in search(index, repository, thread) if tier(m) == "likely"]
+    return [
+        int(m.ref.key) for m in search(index, repository, thread) if tier(m, DEFAULT) == "likely"
+    ]
 
 
 def test_the_same_crash_is_likely_on_day_one_and_says_why(store, index, tracker):
     error = "easel.fonts.GlyphMissing: no glyph in font 'Helvetica'"
     store.save_threads(tracker.id, [issue(7, "导出 PDF 失败", crash(error))])
     best = search(index, tracker, issue(20, "Export stops", crash(error, "/opt/b")))[0]
-    assert (best.ref, best.part, tier(best)) == (Ref(tracker.id, "issue", "7"), "opening", "likely")
+    assert (best.ref, best.part, tier(best, DEFAULT)) == (
+        Ref(tracker.id, "issue", "7"),
+        "opening",
+        "likely",
+    )
     assert (best.evidence.error, best.evidence.frames) == ("same", 2)
 
 
@@ -151,7 +159,7 @@ def test_complaint_13_a_close_shows_at_once_and_costs_no_encoding(store, index, 
 def test_a_fresh_process_and_a_rebuild_use_the_stored_vectors(store, index, tracker, encoded):
     before = found(index, tracker, issue(20, TOPICS[3]))
     assert len(encoded) == len(TOPICS)
-    fresh = SearchIndex(store, index.encoder)
+    fresh = open_index(store)
     assert found(fresh, tracker, issue(20, TOPICS[3])) == before
     fresh.rebuild(tracker.id)
     assert len(encoded) == len(TOPICS)
@@ -159,7 +167,7 @@ def test_a_fresh_process_and_a_rebuild_use_the_stored_vectors(store, index, trac
 
 def test_a_changed_extractor_indexes_again_without_encoding(store, index, tracker, encoded):
     index.catch_up(tracker.id)
-    upgraded = SearchIndex(store, index.encoder)
+    upgraded = open_index(store)
     upgraded.indexer.recipe = "the next version"
     assert len(upgraded.indexer.backlog(tracker.id)) == len(TOPICS)
     assert found(upgraded, tracker, issue(20, TOPICS[3]))[0] == 4
@@ -229,9 +237,9 @@ def test_a_thread_may_give_several_documents_which_come_and_go_together(
     monkeypatch.setattr(Indexer, "opening_posts", with_replies)
     said = "The installer needs administrator rights"
     store.save_threads(tracker.id, [issue(1, TOPICS[0], comments=[reply(said, on=2, id=5)])])
-    for searcher in (index, SearchIndex(store, index.encoder)):
+    for searcher in (index, open_index(store)):
         best = search(searcher, tracker, issue(20, said))[0]
         assert (best.ref.key, best.part) == ("1", "reply 5")
     store.save_threads(tracker.id, [issue(1, TOPICS[0])])
-    for searcher in (index, SearchIndex(store, index.encoder)):
+    for searcher in (index, open_index(store)):
         assert {match.part for match in search(searcher, tracker, issue(20, said))} == {"opening"}

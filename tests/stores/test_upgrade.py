@@ -9,10 +9,11 @@ import psycopg
 import pytest
 
 from bot.action_log import ADVICE, history
-from bot.advice.threshold import current_threshold
+from bot.advice.threshold import adapt_threshold, current_threshold
 from bot.settings.schema import Settings
 from bot.stats import stats
 from corpus.files import read_threads, write_threads
+from index.match import USEFUL
 from tests.postgres import database_url, postgres  # noqa: F401
 from tests.webhooks.conftest import Bot
 from webhooks.queue.table import Queue
@@ -43,7 +44,8 @@ def test_threads_actions_votes_jobs_and_vectors_are_kept(released, monkeypatch):
     logged = history(store, repository.id, kind=ADVICE)
     assert [(one.number, one.state) for one in logged] == [(6, "done"), (7, "removed")]
     assert stats(store, repository).upvotes == 2
-    assert current_threshold(store, repository.id, Settings()) == 0.42
+    adapt_threshold(store, repository)
+    assert current_threshold(store, repository.id, Settings()).relevance < USEFUL
     assert [job.subject for job in Queue(store).unfinished()] == [f"{repository.id}#8"]
 
     index = open_index(store)

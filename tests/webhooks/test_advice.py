@@ -82,7 +82,7 @@ def test_an_original_whose_delivery_is_late_is_still_found(bot, github, widgets,
         .replace("ColdCache", "Handshake")
         .replace("tile", "peer")
     )
-    original = widgets.open("Peers never finish the handshake", body)
+    original = widgets.open("Peers never finish the handshake", body, author="ada")
     github.take_events()
     github.clock.advance(seconds=2)
     number = widgets.open("Peers never finish the handshake", body)

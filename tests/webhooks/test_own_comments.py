@@ -122,7 +122,7 @@ def test_a_quote_goes_when_its_source_does_even_on_a_closed_issue(bot, widgets, 
     if change == "hidden":
         bot.run_periodic(days=1)
     assert "prime --all" not in said(widgets, number)
-    assert REMOVED in said(widgets, number) and "Similar threads" in said(widgets, number)
+    assert REMOVED in said(widgets, number) and "/issues/1)" in said(widgets, number)
 
 
 def test_a_quote_stays_while_its_source_does(bot, github, widgets, number):

@@ -81,7 +81,7 @@ def test_a_piped_log_reads_the_same_however_it_was_saved(imported):
 
 
 def test_comment_prints_what_would_be_posted_or_why_nothing_would(imported):
-    assert "**Similar threads**" in wengu("similar", 13, "--comment").stdout
+    assert "**What worked before**" in wengu("similar", 13, "--comment").stdout
     silent = wengu("similar", 16, "--comment")
     assert (silent.stdout, silent.stderr) == ("", "No comment: no likely match and no diagnosis.\n")
 

@@ -50,9 +50,7 @@ def test_replay_answers_only_some_issues_and_gives_the_quotes(tmp_path):
     with (path := tmp_path / "issues.jsonl").open("wb") as file:
         write_threads(THREADS, file)
     [record] = map(json.loads, wengu("replay", path, "--only", "9", "--json").stdout.splitlines())
-    cause, fix, _ = THREADS[-2].comments
-    assert record["quotes"] == [
-        {"number": 1, "comment": one.id, "text": one.body} for one in (cause, fix)
-    ]
+    _, fix, _ = THREADS[-2].comments
+    assert record["quotes"] == [{"number": 1, "comment": fix.id, "text": fix.body}]
     assert "commas" in wengu("replay", path, "--only", "9;1").stderr
     assert "no issue 8" in wengu("replay", path, "--only", "8,9").stderr

@@ -155,7 +155,7 @@ def _database(open_store: Callable[[], Store]) -> tuple[Store, str]:
 
 def _model(index: SearchIndex) -> str:
     index.warm_up()
-    return f"{index.encoder.name} is compiled and loads."
+    return f"{index.encoder.name} and {index.rerank_encoder.name} are compiled and load."
 
 
 def _workers(queue: Queue) -> str:

@@ -1,5 +1,6 @@
 import os
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -130,16 +131,17 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
             for match in reply.matches
         ],
         "posted": [card.thread.number for card in reply.likely],
-        "quotes": [
-            {"number": card.thread.number, "comment": quote.comment_id, "text": text}
-            for card in ([reply.quoted] if reply.quoted and not reply.silence else [])
-            for quote in card.quotes
-            if (text := quoted_text(quote.text, links))
-        ],
+        "quotes": list(_open_quotes(reply, links)),
         "commented": reply.silence is None,
         "diagnosis": reply.diagnosis and reply.diagnosis.id,
         "silence": reply.silence,
     }
+
+
+def _open_quotes(reply: Reply, links: Links) -> Iterator[dict[str, Any]]:
+    card = None if reply.silence else reply.quoted
+    if card and card.answer and (text := quoted_text(card.answer.text, links)):
+        yield {"number": card.thread.number, "comment": card.answer.comment_id, "text": text}
 
 
 def _line(reply: Reply) -> str:

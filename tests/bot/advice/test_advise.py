@@ -2,6 +2,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from bot.advice.advise import advise
 from bot.advice.judge import Verdict
@@ -9,8 +10,8 @@ from bot.render.comment import render
 from bot.render.links import Links
 from bot.settings.schema import Settings, parse_settings
 from corpus.thread import Thread
-from tests.bot.tracker import BODY, OUT_OF_MEMORY, crash, duplicate, solved, unrelated
-from tests.threads import issue
+from tests.bot.tracker import BODY, FIX, OUT_OF_MEMORY, crash, duplicate, solved, unrelated
+from tests.threads import issue, reply
 
 EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
 
@@ -56,10 +57,48 @@ def test_a_cited_thread_is_a_match_but_no_news(advised):
     assert "already knows" in advice.silence
 
 
-def test_a_reporter_is_not_shown_the_copy_that_they_closed_and_filed_again(advised):
-    assert numbers(advised(crash(20, author="one"), crash(1, author="one")).likely) == [1]
-    closed = crash(1, author="one", state="closed")
-    assert "already knows" in advised(crash(20, author="one"), closed).silence
+def test_a_thread_that_the_reporter_wrote_or_joined_is_shown_only_for_its_answer(advised):
+    again = crash(20, author="one")
+    assert advised(again, crash(1, author="one")).silence
+    joined = crash(1, comments=[reply("Same here.", on=2, author="one")])
+    assert "already knows" in advised(again, joined).silence
+    answered = solved(1)
+    answered = replace(answered, comments=(*answered.comments, *joined.comments))
+    assert numbers(advised(again, answered).likely) == [1]
+
+
+def test_one_passage_is_in_the_open_and_stands_under_its_thread(advised):
+    advice = advised(crash(9), solved(1))
+    shown = render(advice, Links("https://github.com", "acme/widgets"), Settings())
+    shown = shown.partition("<details>")[0]
+    assert (advice.quoted.answer.text, shown.count("issuecomment")) == (FIX, 1)
+    assert shown.index("issues/1)") < shown.index("widgets reindex")
+    assert str(solved(1).comments[1].created_at.date()) in shown
+
+
+def test_a_less_sure_match_has_its_answer_folded_under_its_link(advised):
+    thread = issue(9, "Ledger export stops", "The export of our ledger does not finish.")
+    advice = advised(thread, solved(1), settings="min-confidence: 0.000001")
+    said = render(advice, Links("https://github.com", "acme/widgets"), Settings())
+    shown, folded = said.split("<details>")[:2]
+    assert not advice.quoted and "issues/1)" in shown and "widgets reindex" in folded
+
+
+@pytest.mark.parametrize(
+    ("fix", "told"),
+    [(FIX, "I already ran `widgets reindex --all`."), ("Fixed in 2.1, upgrade.", "Version 2.4")],
+)
+def test_advice_that_the_reporter_is_past_is_not_repeated(advised, fix, told):
+    assert advised(crash(9), solved(1, fix=fix)).likely[0].fix
+    [card] = advised(crash(9, body=f"{told}\n{BODY}"), solved(1, fix=fix)).likely
+    assert not card.fix
+
+
+def test_a_thread_that_answers_the_same_error_displaces_the_diagnosis(advised):
+    report = "生成季度报表时程序退出了", OUT_OF_MEMORY
+    assert advised(crash(9, *report), crash(1, *report)).diagnosis
+    advice = advised(crash(9, *report), solved(1, *report))
+    assert (numbers(advice.likely), advice.diagnosis) == ([1], None)
 
 
 def test_citing_one_number_does_not_hide_its_prefix(advised):
@@ -118,7 +157,7 @@ def test_another_judge_decides_what_is_shown_and_quoted(advised):
     def cause_only(issue, candidates, *, threshold, asked):
         assert issue.traces[0].error.startswith("widgets.ChecksumDriftError")
         [one] = [one for one in candidates if one.thread.number == 2]
-        return [Verdict(one, "likely", 0.5, cause=one.answers[0])]
+        return [Verdict(one, "likely", 0.5, cause=one.answers[0], answer=one.answers[0])]
 
     advice = advised(crash(9), solved(1), solved(2), judge=cause_only)
     assert (numbers(advice.likely), advice.related) == ([2], ())

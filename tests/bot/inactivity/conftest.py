@@ -65,7 +65,7 @@ class Bot:
 
     def lose_database(self):
         self.store.delete_repository(self.repo.id)
-        self.index = type(self.index)(self.store, self.index.encoder)
+        self.index = type(self.index)(self.store, self.index.encoder, self.index.rerank_encoder)
 
     def said(self, number):
         return [comment.body for comment in self.repo.bot_comments(number)]

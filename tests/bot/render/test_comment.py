@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,7 +18,7 @@ from corpus.documents import issue_ref
 from corpus.reading import Answer, Reading
 from corpus.thread import Change, Repository
 from corpus.traces import Trace
-from index.match import Evidence, Match
+from index.match import CERTAIN, Evidence, Match
 from tests.bot.rendered import Rendered, hostile
 from tests.bot.tracker import closed
 from tests.threads import day, issue
@@ -30,11 +32,10 @@ DIAGNOSIS = Diagnosis(
 
 
 def suggestion(number, title, cause=None, fix=None, *, confirmed=True, words=(), **fields):
+    said = partial(Answer, written_at=day(number))
     answers = [
-        Answer(comment_id=1, kind="cause", text=cause, author="m", role="maintainer"),
-        Answer(
-            comment_id=2, kind="fix", text=fix, author="r", role="reporter", confirmed=confirmed
-        ),
+        said(comment_id=1, kind="cause", text=cause, author="m", role="maintainer"),
+        said(comment_id=2, kind="fix", text=fix, author="r", role="reporter", confirmed=confirmed),
     ]
     done = bool(cause or fix or fields)
     thread = issue(number, title, **(closed(number) if done else {}), **fields)
@@ -53,12 +54,13 @@ def suggestion(number, title, cause=None, fix=None, *, confirmed=True, words=(),
     )
 
 
-def comment(language="en", template=None, likely=(), related=(), **parts):
-    likely, related = (
-        tuple(card(Verdict(one, "likely", 0.9, *one.answers), language) for one in tier)
-        for tier in (likely, related)
-    )
-    quoted = likely[0] if likely else None
+def comment(language="en", template=None, likely=(), related=(), confidence=0.9, **parts):
+    def judged(one):
+        cause, fix = one.answers
+        return card(Verdict(one, "likely", confidence, cause, fix, fix or cause), language)
+
+    likely, related = tuple(map(judged, likely)), tuple(map(judged, related))
+    quoted = likely[0] if likely and confidence >= CERTAIN else None
     reply = Reply(
         thread=issue(50), language=language, likely=likely, related=related, quoted=quoted, **parts
     )
@@ -84,18 +86,23 @@ def test_the_whole_comment():
 **Likely cause**
 It overflowed. *(from the error itself)*
 Clip it.
-> The rate is too high.
->
-> — [a maintainer, in #8]({URL}/issues/8#issuecomment-1)
 
-**What worked before**
+**What worked before**, in ✅ [\\#8 Training dies]({URL}/issues/8) · solved · same error, same top 3 frames
 > Clipping fixed it.
 >
-> — [confirmed in #8]({URL}/issues/8#issuecomment-2)
+> — [confirmed in #8]({URL}/issues/8#issuecomment-2) · 2025-01-09
+
+<details><summary>More from there</summary>
+
+> The rate is too high.
+>
+> — [a maintainer, in #8]({URL}/issues/8#issuecomment-1) · 2025-01-09
+
+</details>
 
 **Similar threads**
-- ✅ [\\#8 Training dies]({URL}/issues/8) · solved · same error, same top 3 frames
-- 🟢 [\\#9 浮点异常]({URL}/issues/9) · open · same error, same top 3 frames
+
+🟢 [\\#9 浮点异常]({URL}/issues/9) · open · same error, same top 3 frames
 
 <details><summary>1 more that may be related</summary>
 
@@ -104,12 +111,12 @@ Clip it.
 The cause there, which may not be yours:
 > A class is empty.
 >
-> — [a maintainer, in #3]({URL}/issues/3#issuecomment-1)
+> — [a maintainer, in #3]({URL}/issues/3#issuecomment-1) · 2025-01-04
 
 What worked there:
 > Drop the class.
 >
-> — [confirmed in #3]({URL}/issues/3#issuecomment-2)
+> — [confirmed in #3]({URL}/issues/3#issuecomment-2) · 2025-01-04
 
 </details>
 
@@ -119,6 +126,19 @@ What worked there:
     assert comment(**FULL).replace("\u2060", "") == expected
 
 
+def test_an_answer_is_folded_and_no_likeness_claimed_for_a_thread_that_is_only_useful():
+    likely = (suggestion(8, "Dies", "The rate is too high.", "Clip it."),)
+    text = comment(likely=likely, confidence=0.2)
+    assert text.startswith("**May be related**")
+    assert Rendered(text).outer == ["p", "p", "details", "p"]
+    assert "The rate is too high." in text and "Clip it." in text
+
+
+def test_a_template_of_ones_own_still_gets_the_cause_and_the_fix():
+    text = comment(template="{{ cause.quote }}\n\n{{ fix.quote }}", **FULL)
+    assert "The rate is too high." in text and "Clipping fixed it." in text
+
+
 def test_both_languages_have_the_same_shape():
     english, chinese = (Rendered(comment(language, **FULL)) for language in ("en", "zh"))
     assert (english.tags, english.links) == (chinese.tags, chinese.links)
@@ -126,7 +146,7 @@ def test_both_languages_have_the_same_shape():
 
 
 def test_empty_sections_are_left_out():
-    assert Rendered(comment(likely=(suggestion(9, "Dies"),))).outer == ["p", "ul", "p"]
+    assert Rendered(comment(likely=(suggestion(9, "Dies"),))).outer == ["p", "p", "p"]
 
 
 def test_complaint_9_an_unconfirmed_fix_is_not_said_to_have_worked():
@@ -153,7 +173,7 @@ def test_complaint_14_nothing_that_people_wrote_gets_out_of_its_place(
     text = comment(language, trace=trace, likely=(one,), related=(one,))
     shown = Rendered(text)
     shown.assert_harmless()
-    assert shown.outer == ["p", "p", "blockquote", "p", "blockquote", "p", "ul", "details", "p"]
+    assert shown.outer == ["p", "p", "blockquote", "details", "details", "p"]
     assert "duplicate of" not in text.lower()
 
 
