@@ -49,7 +49,9 @@ def local_rows(real: list[Thread], sizes: Sequence[int], folder: Path) -> Iterat
             f"{took:.2f} s, {stock_query / took:.1f}x stock",
         )
         warm = figures("benchmarks.warm", new_issues, home=home)
-        yield f"Advice in a warm worker, {size:,}", f"p95 {warm['advice'] * 1000:.0f} ms"
+        yield f"Retrieval in a warm worker, {size:,}", f"p95 {warm['retrieval'] * 1000:.0f} ms"
+        usual, slow = warm["usual advice"], warm["advice"]
+        yield f"Advice in a warm worker, {size:,}", f"median {usual:.2f} s, p95 {slow:.2f} s"
         yield f"One issue becomes searchable, {size:,}", f"{warm['searchable'] * 1000:.0f} ms"
         yield f"Advice on the worst 260 KB body, {size:,}", f"{warm['huge'] * 1000:.0f} ms"
         memory = warm["megabytes"]

@@ -17,6 +17,7 @@ from corpus.files import read_threads
 from corpus.thread import Thread, new_thread
 from wengu.wiring import open_index, open_store, stored_repository
 
+ADVISED = 40
 SIZE = 260_000
 HUGE_BODIES = (
     'INFO step 12 loss 0.25\n  File "/srv/app/train.py", line 8, in step\n    run(batch)\n',
@@ -53,6 +54,11 @@ def main(new_issues: str) -> None:
         render(advise(index, repository, thread, settings), links, settings)
         return time.perf_counter() - start
 
+    def time_retrieval(thread: Thread) -> float:
+        start = time.perf_counter()
+        index.candidates(repository.id, index.query(repository.id, thread))
+        return time.perf_counter() - start
+
     now, numbers = datetime.now(UTC), store.numbers(repository.id)
     threads = [
         new_thread(number=numbers[-1] + at, title=one.title, body=one.body, created_at=now)
@@ -60,7 +66,8 @@ def main(new_issues: str) -> None:
     ]
     index.warm_up()
     time_advice(threads.pop())
-    advice = [time_advice(thread) for thread in threads]
+    retrieval = [time_retrieval(thread) for thread in threads]
+    advice = [time_advice(thread) for thread in threads[:ADVISED]]
     searchable = []
     for thread in threads[:60]:
         start = time.perf_counter()
@@ -71,6 +78,8 @@ def main(new_issues: str) -> None:
     memory = megabytes()
     huge = [(piece * SIZE).encode()[:SIZE].decode(errors="ignore") for piece in HUGE_BODIES]
     result = {
+        "retrieval": percentile(retrieval, 95),
+        "usual advice": percentile(advice, 50),
         "advice": percentile(advice, 95),
         "searchable": percentile(searchable, 50),
         "huge": max(time_advice(replace(threads[0], body=body)) for body in huge),

@@ -13,7 +13,7 @@ USEFUL = 0.72
 RELATED = 0.45
 MENTIONED = 0.1
 # The confidence from which a thread is called similar, and not just possibly related.
-SIMILAR = 0.35
+SIMILAR = 0.5
 # The confidence from which its answer or merged fix is offered as this issue's.
 CERTAIN = 0.8
 

@@ -69,10 +69,11 @@ def gather(
     name = links.repository_name
     # Twice, so that what a maintainer linked before they showed as one counts too.
     trust = learn(learn(Trust(), ordered), ordered)
-    read = {
-        t.number: trust.vetted(read_thread(trust.with_roles(t), repository_name=name), name)
-        for t in ordered
-    }
+    read: dict[int, Reading] = {}
+    with progress("Reading replies") as advance:
+        for thread in map(trust.with_roles, ordered):
+            read[thread.number] = trust.vetted(read_thread(thread, repository_name=name), name)
+            advance(len(read), len(ordered))
 
     def originals(number: int) -> tuple[int, ...]:
         return read[number].duplicate_of if number in read else ()

@@ -15,6 +15,7 @@ HTML_COMMENT = r"(?s:<!--.*?(?:-->|\Z))"
 IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|<img\b[^<>]*>")
 
 _HAN = re.compile(f"[{HAN}]")
+_GRAMMAR = re.compile("[，。？的了是吗嗎呢请請不没沒我在有这這何怎报報错錯]")
 _KANA = re.compile("[\u3041-\u30fa]")
 _LETTER = re.compile("[A-Za-z]")
 _HIDDEN = re.compile(HTML_COMMENT)
@@ -75,6 +76,9 @@ def language(title: str, sentences: str = "") -> Language:
     # The body may be all English error text, which reads like sentences.
     if len(_HAN.findall(title)) >= 4 and chinese_share(title) > 0.6:
         return "zh"
+    # An English report about encodings or fonts holds Chinese samples, but no Chinese sentence.
+    if not _HAN.search(title) and len(_WORD.findall(title)) > 2 and not _GRAMMAR.search(sentences):
+        return "en"
     # Chinese writers paste and quote a lot of English; English writers quote little Chinese.
     return "zh" if han >= 2 and han * 4 >= len(_WORD.findall(written)) else "en"
 

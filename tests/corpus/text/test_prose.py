@@ -51,6 +51,12 @@ def test_language_is_judged_on_the_prose(title, body, expected):
     assert language(title, prose(body)) == expected
 
 
+def test_chinese_sample_text_does_not_make_a_report_chinese():
+    title, sample = "Labels come out garbled", "`图层名称` turns into `鍥惧眰鍚嶇О` when saved"
+    assert language(title, prose(sample)) == "en"
+    assert language(title, prose("保存以后图层名称变成乱码了")) == "zh"
+
+
 def test_language_ignores_the_template():
     form = ["### 问题描述", "### 运行环境与复现步骤"]
     body = f"{form[0]}\nIt hangs at start.\n{form[1]}\nLinux"
