@@ -20,7 +20,8 @@ BIAS = "bias"
 # The score at this rank is the "crowd" signal: it is high when many candidates resemble the query.
 CROWD = 10
 FEW = 3
-FOUND = 0.3
+# Shares of a title's words that count as found, and of a post that count as most of it.
+FOUND, MOSTLY = 0.3, 0.5
 # How many candidates are measured closely, and how many after the best of them are its "rivals".
 SHORTLIST, RIVALS = 8, 4
 
@@ -70,6 +71,10 @@ class Ranker(msgspec.Struct, frozen=True, kw_only=True):
         signals = self.with_standing(signals)
         # Discount very short reports: two that say only "it crashes" may well be unrelated.
         ours, theirs = signals["substance"] ** 2, signals["their_substance"] ** 2
+        # Two people who write the same sentences under unlike titles have both left a form as it
+        # was. It may be too rare to have been learned as boilerplate.
+        unlike = (signals["title"] < FOUND) & (signals["same_error"] == 0)
+        theirs = np.where(unlike & (signals["copied"] >= MOSTLY), 0, theirs)
         same = _chance(weigh(self.same, signals)) * np.minimum(ours, theirs)
         related = np.maximum(_chance(weigh(self.related, signals)) * theirs, same)
         # When only a few candidates have the query's error, each counts as at least related.

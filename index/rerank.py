@@ -11,13 +11,17 @@ from corpus.derived import CONTENT_CODE, code_hash, contents, kept
 from corpus.documents import Document, opening_post
 from corpus.reading import cited_numbers, human_comments
 from corpus.store import Store
+from corpus.text.prose import prose
 from corpus.thread import Thread
 from index.encoder import Encoder
 from index.passages import deep_passage, discussion_passage, post_passage
 from index.signals import Signals
 from index.words import fold, words
 
-NAMES = ("cosine", "post_size", "linked")
+NAMES = ("cosine", "post_size", "linked", "copied")
+LONGEST_COMPARED = 8000
+# In characters. Less than this may be one message that two people saw.
+LEAST_COPIED = 200
 PASSAGE_CODE = (*CONTENT_CODE, "corpus/reading/people.py", "index/passages.py")
 
 
@@ -51,7 +55,7 @@ def measure_closely(
         vectors = [np.frombuffer(one, np.float16).astype(np.float32) for one in stored]
         vectors += [deep[thread.number].result()] if thread.number in deep else []
         cosine = max(float(one @ vector) for one in vectors)
-        return cosine, math.log1p(own.post_size), thread.number in linked
+        return cosine, math.log1p(own.post_size), thread.number in linked, _copied(query, thread)
 
     table = np.array(list(map(row, threads)), float).reshape(-1, len(NAMES))
     return dict(zip(NAMES, table.T, strict=True))
@@ -77,6 +81,15 @@ def _passages(
 
     recipe = json_text([encoder.manifest.identity, code_hash(*PASSAGE_CODE), sorted(boilerplate)])
     return kept(store, repository_id, threads, Passages, encode, lambda _: recipe)
+
+
+def _copied(query: Document, thread: Thread) -> float:
+    """Return the share of the query's sentences that someone else's post has word for word."""
+    if thread.author == query.author:
+        return 0
+    ours = set(query.prose[:LONGEST_COMPARED].splitlines())
+    shared = sum(map(len, ours.intersection(prose(thread.body[:LONGEST_COMPARED]).splitlines())))
+    return shared / sum(map(len, ours)) if shared >= LEAST_COPIED else 0
 
 
 def _linked(threads: Sequence[Thread]) -> set[int]:

@@ -16,7 +16,9 @@ QUOTE_SIZE = 560
 CAPTION_SIZE = 45
 
 # A longer code block is left out of quotes, since blocks are never cut.
-LONGEST_BLOCK = 1600
+LONGEST_BLOCK = 900
+# A line of a block counts as at least this many characters, which limits its height too.
+LINE_SIZE = 40
 # The chance above which an earlier sentence is preferred to a likelier one.
 CLEAR = 0.6
 SIGN_OFFS: tuple[Act, ...] = ("thanks", "request", "will_try", "me_too", "promise", "stale")
@@ -89,7 +91,7 @@ def _trimmed(run: Sequence[Sentence], remark: Remark, model: Model) -> Sequence[
 
 
 def _is_short(sentences: Sequence[Sentence]) -> bool:
-    pasted = sum(len(sentence.text) for sentence in sentences if sentence.block)
+    pasted = sum(map(_block_size, sentences))
     spoken = (sentence for sentence in sentences if not sentence.block)
     fitting = all(len(sentence.text) <= LONGEST_SENTENCE for sentence in spoken)
     return fitting and pasted <= LONGEST_BLOCK and sum(map(_size, sentences)) <= QUOTE_SIZE
@@ -111,7 +113,8 @@ def _is_caption(quoted: Sequence[Sentence], remark: Remark) -> bool:
     """Tell whether the words only point at a picture or a block that the quote cannot hold."""
     has_more = remark.shows("IMAGE") or any(sentence.block for sentence in remark.sentences)
     concrete = any(one.block or re.search("CODE|LINK|CHANGE", one.said) for one in quoted)
-    return has_more and not concrete and sum(map(_size, quoted)) <= CAPTION_SIZE
+    brief = not concrete and sum(map(_size, quoted)) <= CAPTION_SIZE
+    return has_more and (brief or quoted[-1].said.endswith(":"))
 
 
 def _size(sentence: Sentence) -> int:
@@ -119,9 +122,14 @@ def _size(sentence: Sentence) -> int:
     return len(sentence.said.encode())
 
 
+def _block_size(sentence: Sentence) -> int:
+    return sentence.block * max(len(sentence.text), LINE_SIZE * sentence.text.count("\n"))
+
+
 def _fits(sentence: Sentence) -> bool:
-    longest = LONGEST_BLOCK if sentence.block else LONGEST_SENTENCE
-    return len(sentence.text) <= longest and not _HEADING.fullmatch(sentence.text)
+    if sentence.block:
+        return _block_size(sentence) <= LONGEST_BLOCK
+    return len(sentence.text) <= LONGEST_SENTENCE and not _HEADING.fullmatch(sentence.text)
 
 
 def _around(sentences: Sequence[Sentence], point: int) -> tuple[int, int]:
@@ -131,14 +139,17 @@ def _around(sentences: Sequence[Sentence], point: int) -> tuple[int, int]:
     end = point + 1
     room, block_room = QUOTE_SIZE - sum(map(_size, sentences[start:end])), LONGEST_BLOCK
     for following in sentences[end:]:
-        block_room -= len(following.text) * following.block
-        if block_room < 0 or _size(following) > max(room, 0) or len(following.text) > LONGEST_BLOCK:
+        too_long = _size(following) > max(room, 0) or len(following.text) > LONGEST_BLOCK
+        if too_long or _block_size(following) > block_room:
             break
         room -= _size(following)
+        block_room -= _block_size(following)
         end += 1
     while start and _size(sentences[start - 1]) <= room and _fits(sentences[start - 1]):
         # Include a block above only if the text refers to it, as "this should work" does.
         if sentences[start - 1].block and not _ABOUT_BLOCK.search(sentences[start].said):
+            break
+        if (block_room := block_room - _block_size(sentences[start - 1])) < 0:
             break
         start -= 1
         room -= _size(sentences[start])

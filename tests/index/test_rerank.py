@@ -5,6 +5,7 @@ from corpus.derived import Content
 from corpus.documents import opening_post
 from corpus.text.prose import line_key
 from corpus.traces import thread_traces
+from index.match import RELATED
 from index.passages import post_passage
 from index.ranker import SHORTLIST
 from tests.threads import day, issue, reply
@@ -99,3 +100,17 @@ def test_a_passage_has_code_and_the_error_of_a_long_log_but_no_form():
         "OSError: snapshot folder is read-only",
         "save(fast=True)",
     ]
+
+
+FORM = """Before you submit this, please read the guide and search for earlier reports of it.
+Replace this paragraph with the version that you are running and how you installed it.
+Tell us what you expected to happen, and what happened instead, in as much detail as you can.
+"""
+
+
+def test_a_form_too_rare_to_be_boilerplate_still_makes_no_match(store, index, crowded):
+    store.save_threads(crowded.id, [issue(200, "Sample palettes for print shops", FORM)])
+    untouched = search(index, crowded, issue(900, "Tablet pressure curve", FORM))
+    assert max(match.relevance for match in untouched) < RELATED
+    repeat = search(index, crowded, issue(901, "Palettes for print shops", FORM))[0]
+    assert repeat.ref.key == "200" and repeat.relevance > RELATED

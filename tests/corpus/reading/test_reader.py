@@ -55,7 +55,7 @@ def test_a_short_comment_is_quoted_whole_and_once():
 
 def test_words_that_point_at_a_block_or_a_picture_are_never_quoted_without_it():
     assert quote("```\nworkers = 1\n```\n改成这个") == "```\nworkers = 1\n```\n改成这个"
-    for shown in "![](https://example.com/1.png)", "```\n" + "workers = 1\n" * 200 + "```":
+    for shown in "![](https://example.com/1.png)", "```\n" + "a = 1\n" * 40 + "```":
         assert answers(closed(f"maintainer: 改成这样就行\n{shown}", "reporter: 可以了")) == []
 
 
