@@ -9,6 +9,21 @@ inputs:
   model:
     description: The name of a sentence-transformers model to use instead of Wengu's own.
     default: ""
+  llm-url:
+    description: A chat-completions endpoint, such as https://api.openai.com/v1, to judge matches.
+    default: ""
+  llm-model:
+    description: The name of the language model at that endpoint.
+    default: ""
+  llm-key:
+    description: The endpoint's API key. Take it from a secret.
+    default: ""
+  llm-private:
+    description: Set to `*` to let a private repository's issues be sent to the endpoint.
+    default: ""
+  llm-daily-calls:
+    description: The most calls to the endpoint in a day. By default, 200.
+    default: ""
 
 # No expression goes inside `run:`, where it would become shell code.
 runs:
@@ -82,6 +97,11 @@ runs:
         WENGU_HOME: ${{ runner.temp }}/wengu/store
         WENGU_CACHE: ${{ runner.temp }}/wengu/program/cache
         WENGU_MODEL: ${{ inputs.model }}
+        WENGU_LLM_URL: ${{ inputs.llm-url }}
+        WENGU_LLM_MODEL: ${{ inputs.llm-model }}
+        WENGU_LLM_KEY: ${{ inputs.llm-key }}
+        WENGU_LLM_PRIVATE: ${{ inputs.llm-private }}
+        WENGU_LLM_DAILY_CALLS: ${{ inputs.llm-daily-calls }}
         # A workflow's own DATABASE_URL is for something else.
         DATABASE_URL: ""
       run: |

@@ -11,8 +11,10 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from bot.action_log import Action
+from bot.advice.judge import Judge, ranker_judge
 from bot.first_reply import Occasion, label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
+from bot.llm.model import LanguageModel
 from bot.posting import Poster
 from bot.render.links import Links
 from bot.retraction import retract
@@ -39,10 +41,15 @@ class Assistant:
     durable: bool = True
     settle: timedelta = timedelta(seconds=30)
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    llm: LanguageModel | None = None
 
     def __post_init__(self) -> None:
         self.store = self.index.store
         self._settings: dict[int, tuple[float, Settings]] = {}
+
+    @property
+    def judge(self) -> Judge:
+        return self.llm or ranker_judge
 
     def attend(
         self,
@@ -104,6 +111,7 @@ class Assistant:
             links=Links(self.server_url, repository.name),
             poster=poster,
             complete=complete,
+            judge=self.judge,
         )
 
     def settings(self, tracker: Tracker, repository: Repository) -> Settings:

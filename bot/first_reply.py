@@ -116,7 +116,14 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         return poster.skip(ADVICE, reason, version)
     settings = visit.settings()
     reply = visit.checked(
-        lambda: advise(visit.index, visit.repository, thread, settings, complete=visit.complete)
+        lambda: advise(
+            visit.index,
+            visit.repository,
+            thread,
+            settings,
+            complete=visit.complete,
+            judge=visit.judge,
+        )
     )
     version = version if visit.complete else PROVISIONAL
     if reply.silence and not (visit.complete and settings.comments):

@@ -1,10 +1,15 @@
 """Go through a tracker in time order, answering each issue from what was known when it came."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
+from typing import TypeVar
 
-from bot.advice.advise import advise
+from bot.advice.advise import conclude, inquire
+from bot.advice.judge import Inquiry, Judge, ranker_judge
 from bot.first_reply import just_before, skip_reason
 from bot.reply import Reply
 from bot.settings.schema import Settings
@@ -14,6 +19,11 @@ from corpus.text.prose import language, prose
 from corpus.thread import Repository, Thread, as_of
 from index.indexer import Progress
 from index.search import SearchIndex
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+AT_ONCE = 4
 
 
 def arrivals(
@@ -46,7 +56,7 @@ def arrivals(
             heapq.heappush(coming, (moment, place))
 
 
-def replay(
+def inquiries(
     scratch: SearchIndex,
     name: str,
     threads: Collection[Thread],
@@ -54,8 +64,9 @@ def replay(
     first: int | None = None,
     only: Collection[int] | None = None,
     progress: Progress | None = None,
-) -> Iterator[Reply]:
-    """Yield the reply to each issue. `scratch` is an index over a store with no threads."""
+    judge: Judge = ranker_judge,
+) -> Iterator[Inquiry | Reply]:
+    """Yield what there is to judge for each issue, or the silent reply to one that is skipped."""
     repository = scratch.store.repository_for_import(name)
     # A transfer is dated after the opening, but the issue was not in this tracker before it.
     moved = {t.number for t in threads if any(event.kind == "transferred" for event in t.events)}
@@ -68,4 +79,37 @@ def replay(
             spoken = settings.reply_language(language(thread.title, prose(thread.body)))
             yield Reply(language=spoken, thread=thread, silence=reason)
         else:
-            yield advise(scratch, repository, thread, settings)
+            yield inquire(scratch, repository, thread, settings, judge=judge)
+
+
+def reply_to(inquiry: Inquiry | Reply, judge: Judge = ranker_judge) -> Reply:
+    return conclude(inquiry, judge) if isinstance(inquiry, Inquiry) else inquiry
+
+
+def side_by_side(work: Callable[[T], U], items: Iterable[T], judge: Judge) -> Iterator[U]:
+    """Yield the results in order. A judge that waits on a server works on several at once."""
+    if judge is ranker_judge:
+        yield from map(work, items)
+        return
+    # Unlike `Executor.map`, this holds only a few items, so an interrupt stops the calls.
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        running: deque[Future[U]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            while running and (len(running) >= 2 * AT_ONCE or running[0].done()):
+                yield running.popleft().result()
+        yield from (one.result() for one in running)
+
+
+def replay(
+    scratch: SearchIndex,
+    name: str,
+    threads: Collection[Thread],
+    settings: Settings,
+    first: int | None = None,
+    only: Collection[int] | None = None,
+    judge: Judge = ranker_judge,
+) -> Iterator[Reply]:
+    """Yield the reply to each issue. `scratch` is an index over a store with no threads."""
+    asked = inquiries(scratch, name, threads, settings, first, only, judge=judge)
+    return side_by_side(partial(reply_to, judge=judge), asked, judge)

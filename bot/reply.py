@@ -41,6 +41,8 @@ class Quote(Struct, frozen=True, kw_only=True):
     confirmed: bool
     # Says that values were blanked, or is empty.
     caveat: str
+    # Machine-made, in the reply's language, or empty.
+    translation: str = ""
 
 
 class MergedChange(Struct, frozen=True):

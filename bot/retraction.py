@@ -59,13 +59,20 @@ def retract(visit: Visit) -> None:
         unreadable = reread(store, visit.tracker, {one.number for one in doubted})
         for one in (one for one in doubted if one.number not in unreadable):
             if not _stands(one, store, repository, links) and not _is_known_answer(one, visit):
-                body = body.replace(one.block, f"> *{say(one.language, 'quote-removed')}*")
+                body = _without(body, one)
         if (error := _ERROR.search(body)) and not _is_reported(error[1], visit.thread):
             body = _DIAGNOSIS.sub(
                 lambda found: "" if found[2] else found[1], _ERROR.sub("", body, 1)
             )
         if body != original:
             visit.poster.amend(kind, body)
+
+
+def _without(body: str, posted: Posted) -> str:
+    """Replace a quotation, and any translation under it, by a note."""
+    label = say(posted.language, "translated", text="")
+    pattern = rf"{re.escape(posted.block)}(?:\n\n{re.escape(label)}.*)?"
+    return re.sub(pattern, f"> *{say(posted.language, 'quote-removed')}*", body)
 
 
 def with_stale_quotes(

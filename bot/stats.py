@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from bot.action_log import Action, posted_advice
+from bot.llm.calls import Usage, usage
 from corpus.derived import readings
 from corpus.reading.links import lineage
 from corpus.store import Store
@@ -18,6 +19,7 @@ class Stats(Struct, frozen=True, kw_only=True):
     downvotes: int
     suggested: int
     confirmed: int
+    llm: Usage
 
 
 def stats(store: Store, repository: Repository) -> Stats:
@@ -29,6 +31,7 @@ def stats(store: Store, repository: Repository) -> Stats:
         downvotes=sum(record.detail.downvotes for record in records),
         suggested=sum(len(record.detail.suggested) for record in records),
         confirmed=sum(len(confirmed(store, repository, record)) for record in records),
+        llm=usage(store, repository.id),
     )
 
 

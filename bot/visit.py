@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from bot.advice.judge import Judge
 from bot.posting import Poster
 from bot.recheck import rechecked
 from bot.render.links import Links
@@ -31,6 +32,7 @@ class Visit:
     links: Links
     poster: Poster
     complete: bool
+    judge: Judge
 
     def checked(self, search: Callable[[], Reply]) -> Reply:
         return rechecked(self.index.store, search, lambda _: self.tracker, self.thread.number)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from corpus.database import Database, json_text
 from corpus.errors import WenguError
-from corpus.tables import derived, documents, notes, repositories, threads
+from corpus.tables import derived, documents, llm_results, notes, repositories, threads
 from corpus.thread import Repository, Thread
 
 T = TypeVar("T")
@@ -201,6 +201,10 @@ class Store(Database):
                 connection.execute(erase.where(derived.c.number.in_(stale)))
                 gone = [number for number in page if not given[number] and number in stale]
                 connection.execute(sa.delete(documents).where(of_issues(repository_id, gone)))
+                if gone:
+                    about = llm_results.c.number.in_(gone) | llm_results.c.quoted.in_(gone)
+                    erase = sa.delete(llm_results).filter_by(repository_id=repository_id)
+                    connection.execute(erase.where(about))
         return changed
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 # The newest migration, named here so that an up-to-date store opens without importing Alembic.
-SCHEMA_VERSION = "0002"
+SCHEMA_VERSION = "0003"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -23,9 +23,12 @@ class Moment(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+def _owner() -> sa.ForeignKey:
+    return sa.ForeignKey("repositories.id", ondelete="CASCADE", onupdate="CASCADE")
+
+
 def _owned_table(name: str, *columns: sa.Column[Any] | sa.Index) -> sa.Table:
-    owner = sa.ForeignKey("repositories.id", ondelete="CASCADE", onupdate="CASCADE")
-    key = sa.Column("repository_id", sa.BigInteger, owner, primary_key=True)
+    key = sa.Column("repository_id", sa.BigInteger, _owner(), primary_key=True)
     return sa.Table(name, metadata, key, *columns)
 
 
@@ -90,6 +93,31 @@ actions = _owned_table(
     sa.Column("reason", sa.Text),
     sa.Column("comment_id", sa.BigInteger),
     sa.Column("detail", sa.Text, nullable=False),
+)
+
+# Each call to the language model, or the reason for none; see `bot.llm.calls`. The rows outlive
+# their repository, so that installing it again does not lift the daily cap.
+llm_calls = sa.Table(
+    "llm_calls",
+    metadata,
+    sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("at", Moment, nullable=False, index=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("kind", "state")),
+    *(sa.Column(name, sa.BigInteger) for name in ("repository_id", "number")),
+    sa.Column("reason", sa.Text),
+    *(sa.Column(name, sa.Integer) for name in ("prompt_tokens", "completion_tokens")),
+)
+
+# What the language model decided; see `bot.llm.kept`.
+llm_results = sa.Table(
+    "llm_results",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("at", Moment, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("repository_id", sa.BigInteger, _owner()),
+    *(sa.Column(name, sa.BigInteger) for name in ("number", "quoted")),
+    sa.Column("value", sa.Text, nullable=False),
 )
 
 # The queue; see `webhooks.queue.table`.

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corpus.reading import Reading
+from corpus.reading import Answer, Reading
 from corpus.reading.people import is_spam, maintainers
 from corpus.store import Store
 from corpus.text.hazards import addresses, has_risky_command, place_of
@@ -42,15 +42,13 @@ class Trust(Struct, frozen=True):
         return replace(thread, author_association=association, comments=comments)
 
     def vetted(self, reading: Reading, repository_name: str) -> Reading:
-        """Leave only the answers that a maintainer wrote or endorsed, or that can do no harm."""
-        kept = tuple(
-            answer
-            for answer in reading.answers
-            if answer.endorsed
-            or answer.author in self.maintainers
-            or self.is_harmless(answer.text, repository_name)
-        )
+        kept = tuple(one for one in reading.answers if self.allows(one, repository_name))
         return replace(reading, answers=kept)
+
+    def allows(self, answer: Answer, repository_name: str) -> bool:
+        """Tell whether a maintainer wrote or endorsed an answer, or it can do no harm."""
+        vouched = answer.endorsed or answer.author in self.maintainers
+        return vouched or self.is_harmless(answer.text, repository_name)
 
     def is_harmless(self, text: str, repository_name: str) -> bool:
         own = re.compile(rf"github\.com/{re.escape(repository_name.lower())}{_OWN_PAGES}")

@@ -15,7 +15,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.action_log import ADVICE
 from bot.assistant import Assistant
+from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
 from corpus.errors import RetryLater, WenguError
@@ -116,9 +118,14 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
 
 
 def answer(
-    assistant: Assistant, tracker: Tracker, change: IssueEvent, *, labelled: bool = False
+    assistant: Assistant,
+    tracker: Tracker,
+    change: IssueEvent,
+    *,
+    labelled: bool = False,
+    trivial: bool = False,
 ) -> None:
-    """Catch up, and attend to an issue as the server would."""
+    """Catch up, and attend to an issue as the server would. A `trivial` edit keeps its advice."""
     # Labels come in bulk, and catching up for each would use up the hour's points.
     if labelled and (thread := tracker.thread(change.number)) and not is_invalid(thread):
         return
@@ -126,7 +133,10 @@ def answer(
     upsert_repository(assistant.store, current)
     complete = _catch_up(assistant.store, tracker)
     number, comment_id = change.number, change.comment_id
-    assistant.attend(tracker, number, change.occasion, comment_id=comment_id, complete=complete)
+    stored = assistant.store.thread(current.id, number) if trivial else None
+    advised = stored and ADVICE in own_comments(stored, tracker.login)
+    occasion = "changed" if advised else change.occasion
+    assistant.attend(tracker, number, occasion, comment_id=comment_id, complete=complete)
     _retract(assistant, tracker, [number])
 
 

@@ -12,7 +12,7 @@ from prometheus_client import CollectorRegistry, Histogram
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from corpus.tables import actions, jobs, repositories
+from corpus.tables import actions, jobs, llm_calls, repositories
 from webhooks.queue.table import Queue
 
 
@@ -36,6 +36,7 @@ class Metrics(Collector):
             lag = max((now - (connection.scalar(oldest) or now)).total_seconds(), 0)
         with self.queue.store.reading() as connection:
             yield _tally(connection, actions, "Comments and other acts, done or skipped.")
+            yield _tally(connection, llm_calls, "Calls to the language model, made or not.")
             served = connection.scalar(sa.select(sa.func.count(repositories.c.installed_at)))
         yield GaugeMetricFamily("wengu_queue_lag_seconds", "Wait of the oldest due job.", lag)
         yield GaugeMetricFamily("wengu_repositories", "Repositories being served.", served)

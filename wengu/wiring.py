@@ -14,6 +14,7 @@ from wengu.terminal import progress
 
 # Every command imports this module, and some need neither the database nor the index.
 if TYPE_CHECKING:
+    from bot.llm.model import LanguageModel
     from corpus.github import Tracker
     from corpus.store import Store
     from corpus.sync import Synced
@@ -56,6 +57,16 @@ def open_index(store: "Store") -> "SearchIndex":
     ranker = load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
     stronger = os.environ.get("WENGU_RERANK_MODEL") or DEFAULT_RERANK_MODEL
     return SearchIndex(store, encoder, Encoder(stronger, cache, RERANK_TOKENS), ranker)
+
+
+def open_llm(index: "SearchIndex") -> "LanguageModel | None":
+    """Return the operator's language model, if any, for a command that posts."""
+    from bot.llm.calls import Caller
+    from bot.llm.endpoint import read_endpoint
+    from bot.llm.model import LanguageModel
+
+    endpoint = read_endpoint(os.environ)
+    return LanguageModel(Caller(endpoint, index.store), index) if endpoint else None
 
 
 @contextmanager

@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from bot.advice.compose import compose
-from bot.advice.judge import Judge, ranker_judge
+from bot.advice.judge import Inquiry, Judge, ranker_judge
 from bot.advice.retrieve import retrieve
 from bot.advice.suggestions import Keep
 from bot.advice.threshold import current_threshold
+from bot.diagnoses import diagnose, is_worth_giving
 from bot.reply import Reply
 from bot.settings.schema import Settings
 from corpus.text.prose import Language, language
@@ -24,20 +25,50 @@ def advise(
     settings: Settings,
     *,
     complete: bool = True,
+    judge: Judge = ranker_judge,
+) -> Reply:
+    """Advise on a new issue. `complete` is false while the index lacks part of the tracker."""
+    inquiry = inquire(index, repository, thread, settings, complete=complete, judge=judge)
+    return conclude(inquiry, judge)
+
+
+def inquire(
+    index: SearchIndex,
+    repository: Repository,
+    thread: Thread,
+    settings: Settings,
+    *,
+    complete: bool = True,
     asked: bool = False,
     keep: Keep | None = None,
     spoken: Language | None = None,
     judge: Judge = ranker_judge,
-) -> Reply:
-    """Advise on an issue or on free text, in its own language unless `spoken` is given.
+) -> Inquiry:
+    """Retrieve for an issue or free text, to be answered in its language unless `spoken` is given.
 
-    `complete` is false while the index lacks part of the tracker. Someone who has `asked` with a
-    command also sees later threads, and those that the issue cites. `keep` filters the threads.
+    Someone who has `asked` with a command also sees later threads, and those that the issue cites.
+    `keep` filters the threads.
     """
     threshold = current_threshold(index.store, repository.id, settings)
     if not complete:
         threshold = replace(threshold, confidence=max(threshold.confidence, STRONG))
-    found = retrieve(index, repository, thread, threshold=threshold, asked=asked, keep=keep)
-    verdicts = judge(found.document, found.candidates, threshold=threshold, asked=asked)
-    spoken = spoken or settings.reply_language(language(thread.title, found.document.prose))
-    return compose(found, verdicts, settings, spoken, complete=complete, asked=asked)
+    wide = judge is not ranker_judge
+    found = retrieve(
+        index, repository, thread, threshold=threshold, asked=asked, keep=keep, wide=wide
+    )
+    prose = found.document.prose
+    diagnosis = diagnose(found.document.traces, disabled=settings.disabled_diagnoses)
+    worth_it = diagnosis and is_worth_giving(diagnosis, found.thread, prose, asked=asked)
+    return Inquiry(
+        found=found,
+        diagnosis=diagnosis if worth_it else None,
+        settings=settings,
+        threshold=threshold,
+        language=spoken or settings.reply_language(language(thread.title, prose)),
+        complete=complete,
+        asked=asked,
+    )
+
+
+def conclude(inquiry: Inquiry, judge: Judge = ranker_judge) -> Reply:
+    return compose(inquiry, judge(inquiry))

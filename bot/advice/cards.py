@@ -18,6 +18,11 @@ def card(verdict: Verdict, language: Language) -> Card:
     if change and (merged_at := change.merged_at or thread.closed_at):
         name = say(language, "pull-request" if change.number else "commit", number=change.number)
         merged = MergedChange(name, change.url, merged_at)
+
+    def quoted(answer: Answer | None) -> Quote | None:
+        translation = verdict.translation if answer == verdict.answer else ""
+        return quote(answer, thread.number, language, translation) if answer else None
+
     return Card(
         repository=suggestion.repository,
         thread=thread,
@@ -29,14 +34,14 @@ def card(verdict: Verdict, language: Language) -> Card:
         confidence=verdict.confidence,
         relevance=suggestion.match.relevance,
         rank_score=suggestion.rank_score,
-        cause=quote(verdict.cause, thread.number, language) if verdict.cause else None,
-        fix=quote(verdict.fix, thread.number, language) if verdict.fix else None,
-        answer=quote(verdict.answer, thread.number, language) if verdict.answer else None,
+        cause=quoted(verdict.cause),
+        fix=quoted(verdict.fix),
+        answer=quoted(verdict.answer),
         change=merged,
     )
 
 
-def quote(answer: Answer, number: int, language: Language) -> Quote:
+def quote(answer: Answer, number: int, language: Language, translation: str = "") -> Quote:
     """Call an answer a fix only if confirmed. Credit a role, since a username might notify."""
     worked = answer.kind == "fix" and answer.confirmed
     return Quote(
@@ -48,6 +53,7 @@ def quote(answer: Answer, number: int, language: Language) -> Quote:
         credit=say(language, "confirmed" if worked else f"by-{answer.role}", number=number),
         confirmed=answer.confirmed,
         caveat=say(language, "values-hidden") if hides_values(answer.text) else "",
+        translation=translation and say(language, "translated", text=translation),
     )
 
 

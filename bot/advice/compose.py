@@ -1,12 +1,8 @@
 """Step three: decide what the reply holds, or why there is none. No I/O."""
 
-from collections.abc import Sequence
-
 from bot.advice.cards import card
-from bot.advice.judge import Verdict
+from bot.advice.judge import Inquiry, Judgement, Verdict
 from bot.advice.missing_info import missing
-from bot.advice.retrieve import Retrieved
-from bot.diagnoses import diagnose, is_worth_giving
 from bot.reply import Reply, Silence
 from bot.settings import safe_regex
 from bot.settings.schema import Settings, in_language
@@ -19,19 +15,11 @@ MOST_LIKELY = 3
 MOST_RELATED = 3
 
 
-def compose(
-    found: Retrieved,
-    verdicts: Sequence[Verdict],
-    settings: Settings,
-    language: Language,
-    *,
-    complete: bool,
-    asked: bool,
-) -> Reply:
+def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
+    found, settings, language = inquiry.found, inquiry.settings, inquiry.language
+    complete, asked = inquiry.complete, inquiry.asked
     thread, traces = found.thread, found.document.traces
-    diagnosis = diagnose(traces, disabled=settings.disabled_diagnoses)
-    if diagnosis and not is_worth_giving(diagnosis, thread, found.document.prose, asked=asked):
-        diagnosis = None
+    verdicts, diagnosis = judgement.verdicts, judgement.diagnosis
     known_answer = _known_answer(thread, settings, language)
 
     cited = cited_numbers(f"{thread.title}\n{thread.body}", found.repository.name)
@@ -60,7 +48,7 @@ def compose(
         language=language,
         thread=thread,
         repository=found.repository,
-        matches=tuple(found.matches),
+        matches=tuple(judgement.matches),
         trace=diagnosis.trace if diagnosis else next((t for t in traces if not t.generic), None),
         known_answer=known_answer,
         diagnosis=diagnosis,

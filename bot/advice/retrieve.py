@@ -3,22 +3,28 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.advice.suggestions import Keep, ReadThread, Suggestion, suggest
+from bot.advice.suggestions import Keep, Load, ReadThread, Suggestion, suggest
 from corpus.derived import readings
 from corpus.documents import Document
 from corpus.reading.people import is_spam
 from corpus.thread import Repository, Thread
-from corpus.trust import stored_trust
+from corpus.trust import Trust, stored_trust
 from index.match import Match, Threshold, tier
+from index.ranker import SHORTLIST
 from index.search import SearchIndex
 
 MOST_MATCHES = 10
 # From this many reports of one error on, some of them cannot be shown.
 CROWD = 3
+# Below this relevance, even the best match is not worth reading.
+NEAR = 0.08
 
 
 class Retrieved(Struct, frozen=True):
-    """An issue and what resembles it. `candidates` are the `matches` with duplicates grouped."""
+    """An issue and what resembles it. `candidates` are the `matches` with duplicates grouped.
+
+    `nearest` are single threads, hopeful or not, for a judge that reads them.
+    """
 
     repository: Repository
     thread: Thread
@@ -26,6 +32,8 @@ class Retrieved(Struct, frozen=True):
     boilerplate: frozenset[str]
     matches: list[Match]
     candidates: list[Suggestion]
+    nearest: list[Suggestion]
+    trust: Trust
 
 
 def retrieve(
@@ -36,6 +44,7 @@ def retrieve(
     threshold: Threshold,
     asked: bool,
     keep: Keep | None,
+    wide: bool,
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
         found = index.store.threads_numbered(repository.id, numbers).values()
@@ -56,9 +65,40 @@ def retrieve(
         twins = suggest(repository, _twins(candidates[0].match, ranked), load, keep)
         for fixed in [one for one in twins if _has_fix(one)][:1]:
             candidates = [fixed, *(one for one in candidates if not one.group & fixed.group)]
-    thread = stored_trust(index.store, repository.id).with_roles(thread)
+    nearest = []
+    if wide and (hopeful or any(one.relevance >= NEAR for one in matches)):
+        near = matches if keep else matches[:SHORTLIST]
+        nearest = _ungrouped(suggest(repository, near, load, keep), near, load, keep)
+        # This adds the solved report of a crowded error, which may not be among the matches.
+        numbers = {one.thread.number for one in nearest}
+        nearest = [*(one for one in candidates[:1] if one.thread.number not in numbers), *nearest]
+    trust = stored_trust(index.store, repository.id)
     boilerplate = index.boilerplate(repository.id)
-    return Retrieved(repository, thread, document, boilerplate, matches, candidates)
+    return Retrieved(
+        repository,
+        trust.with_roles(thread),
+        document,
+        boilerplate,
+        matches,
+        candidates,
+        nearest[:MOST_MATCHES],
+        trust,
+    )
+
+
+def _ungrouped(
+    groups: list[Suggestion], matches: list[Match], load: Load, keep: Keep | None
+) -> list[Suggestion]:
+    """Return each matched thread, followed by the one that leads its group of duplicates."""
+    loaded = load(*(int(match.ref.key) for match in matches))
+    nearest: dict[int, Suggestion] = {}
+    for match in matches:
+        number = int(match.ref.key)
+        for leader in (group for group in groups if number in group.group):
+            if (one := loaded.get(number)) and (not keep or keep(one)):
+                nearest[number] = replace(leader, **one._asdict(), match=match, matched=one.thread)
+            nearest.setdefault(leader.thread.number, leader)
+    return list(nearest.values())
 
 
 def _twins(best: Match, ranked: list[Match]) -> list[Match]:

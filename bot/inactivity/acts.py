@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from bot.action_log import Action, record
-from bot.advice.advise import advise
+from bot.advice.advise import conclude, inquire
 from bot.inactivity import messages
 from bot.inactivity.countdown import Countdown, note_kind, warning_kind, was_warned
 from bot.inactivity.decision import Decision, decide
@@ -84,7 +84,7 @@ def _warn(visit: Visit, decision: Decision) -> Action:
 def _solved_alike(visit: Visit) -> Thread | None:
     thread, settings = visit.thread, visit.settings()
     reply = visit.checked(
-        lambda: advise(visit.index, visit.repository, thread, settings, asked=True)
+        lambda: conclude(inquire(visit.index, visit.repository, thread, settings, asked=True))
     )
     return next((card.thread for card in reply.likely if card.outcome == "solved"), None)
 

@@ -59,6 +59,8 @@ def _sweep(
             yield decision
         elif decision.act in CAPPED and len(spent) >= planned.cap:
             yield deferred(decision)
+        elif spared := _spared(assistant, tracker, repository, decision):
+            yield spared
         else:
             try:
                 yield _act(assistant, tracker, decision, planned, spent)
@@ -72,6 +74,23 @@ def _sweep(
                 yield replace(decision, act=None, reason=f"{decision.act} failed: {error}")
     if failures:
         raise failures[0]
+
+
+def _spared(
+    assistant: Assistant, tracker: Tracker, repository: Repository, decision: Decision
+) -> Decision | None:
+    """Return what replaces a warning, if the language model objects or has to read it tomorrow."""
+    if not assistant.llm or decision.act != "warn":
+        return None
+    settings = assistant.settings(tracker, repository)
+    thread = assistant.store.thread(repository.id, decision.number)
+    if not thread or settings.inactive.close_everything:
+        return None
+    spared = assistant.llm.spares(repository, thread, settings)
+    if spared is None:
+        return replace(decision, act=None, reason="the language model's calls are used up today")
+    reason = "the language model read it as unsettled"
+    return replace(decision, act=None, turn="maintainers", reason=reason) if spared else None
 
 
 def _act(

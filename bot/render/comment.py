@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.render import sandbox
 from bot.render.links import Links
-from bot.render.markdown import code, escape, link, quote
+from bot.render.markdown import code, escape, link, quote, quoted_text
 from bot.render.wording import say
 from bot.reply import Card, Quote, Reply
 from bot.settings.schema import Settings, in_language
@@ -106,8 +106,10 @@ def quotation(said: Quote | None, number: int, links: Links) -> dict[str, object
     credited = (
         f"{quoted}\n>\n> — {link(escape(said.credit), url)} · {said.written_on} {said.caveat}"
     )
+    # The translation stands outside the block quote, which holds only what the person wrote.
+    translation = quoted_text(said.translation, links)
     return {
-        "quote": credited.rstrip(),
+        "quote": f"{credited.rstrip()}\n\n{translation}".rstrip(),
         "kind": said.kind,
         "label": said.label,
         "confirmed": said.confirmed,

@@ -43,13 +43,11 @@ def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> 
 
 
 def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
-    answers = [
-        (
-            quote.label,
-            f"{plain(quote.text, longest_quote)} ({quote.written_on}) {quote.caveat}".rstrip(),
-        )
-        for quote in card.quotes
-    ]
+    answers = []
+    for quote in card.quotes:
+        said = f"{plain(quote.text, longest_quote)} ({quote.written_on}) {quote.caveat}"
+        answers.append((quote.label, said.rstrip()))
+        answers += [("", plain(quote.translation, longest_quote))] if quote.translation else []
     if change := card.change:
         merged = say(language, "merged", change=change.name, date=change.merged_at.date())
         answers.insert(0, ("", f"{merged} {one_line(change.url, 300)}"))

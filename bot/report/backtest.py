@@ -9,7 +9,8 @@ from statistics import fmean
 from msgspec import Struct
 
 from bot.advice.compose import MOST_LIKELY
-from bot.replay import replay
+from bot.advice.judge import Inquiry, Judge, ranker_judge
+from bot.replay import inquiries, reply_to, side_by_side
 from bot.reply import Card, Reply
 from bot.settings.schema import Settings
 from corpus.reading.links import Originals, lineage
@@ -29,13 +30,18 @@ class Case(Struct, frozen=True, kw_only=True):
     """The reply that an issue would have got, and how people marked the issue afterwards.
 
     `marked` means that they tied it to an earlier issue; `confirmed` holds those of the reply's
-    threads that they marked as the same problem.
+    threads that they marked as the same problem. `judged` is the reply with a language model.
     """
 
     advice: Reply
+    judged: Reply | None
     latest: bool
     marked: bool
     confirmed: frozenset[int]
+
+    @property
+    def is_silent(self) -> bool:
+        return all(reply.silence for reply in (self.advice, self.judged) if reply)
 
     def named(self, threshold: float | None) -> list[Card]:
         """Return the threads that a `min-confidence` would show as likely, or those that were."""
@@ -70,6 +76,7 @@ def backtest(
     *,
     first: int | None,
     progress: Progress,
+    judge: Judge = ranker_judge,
 ) -> list[Case]:
     """Return the cases, newest first. `threads` are oldest first; `first` starts the latest."""
     place = {thread.number: at for at, thread in enumerate(threads)}
@@ -83,17 +90,30 @@ def backtest(
     wanted = sampled.union(range(start, len(threads)))
     only = {threads[at].number for at in wanted}
     with progress("Indexing") as advance:
-        replies = replay(scratch, name, threads, settings, only=only, progress=advance)
-        earliest = next(replies)
+        asked = inquiries(scratch, name, threads, settings, None, only, advance, judge)
+        earliest = next(asked)
+
+    def both(inquiry: Inquiry | Reply) -> tuple[Reply, Reply | None]:
+        advice = reply_to(inquiry)
+        wanted = judge is not ranker_judge and place[advice.thread.number] >= start
+        return advice, reply_to(inquiry, judge) if wanted else None
+
     cases: list[Case] = []
     with progress("Replaying") as advance:
-        for advice in chain([earliest], replies):
+        for advice, judged in side_by_side(both, chain([earliest], asked), judge):
             at = place[advice.thread.number]
             own = lineage(advice.thread.number, originals)
             shown = (card.thread.number for card in (*advice.likely, *advice.related))
             confirmed = frozenset(number for number in shown if own & lineage(number, originals))
-            latest, is_marked = at >= start, at in sampled
-            cases.append(Case(advice=advice, latest=latest, marked=is_marked, confirmed=confirmed))
+            cases.append(
+                Case(
+                    advice=advice,
+                    judged=judged,
+                    latest=at >= start,
+                    marked=at in sampled,
+                    confirmed=confirmed,
+                )
+            )
             advance(len(cases), len(wanted))
     return cases[::-1]
 

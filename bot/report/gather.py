@@ -6,8 +6,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from bot.advice.judge import Judge, ranker_judge
 from bot.inactivity.decision import Decision, waiting_on_maintainers
 from bot.inactivity.plan import plan
+from bot.llm.calls import Usage
 from bot.render.links import Links
 from bot.report.backtest import THRESHOLDS, Case, Progress, Score, backtest, score
 from bot.report.groups import recurring
@@ -43,6 +45,9 @@ class Report(Struct, frozen=True, kw_only=True):
     recurrences: list[int]
     warned: list[Decision]
     waiting: list[Decision]
+    # The language model's name and what it cost, if there was one.
+    model: str | None = None
+    usage: Usage = Usage()
 
 
 def gather(
@@ -54,6 +59,7 @@ def gather(
     progress: Progress,
     first: int | None = None,
     now: datetime | None = None,
+    judge: Judge = ranker_judge,
 ) -> Report:
     """Replay a tracker in `scratch`, an index over a store that has no threads.
 
@@ -79,7 +85,9 @@ def gather(
         return read[number].duplicate_of if number in read else ()
 
     repository = scratch.store.repository_for_import(name)
-    cases = backtest(scratch, name, ordered, originals, settings, first=first, progress=progress)
+    cases = backtest(
+        scratch, name, ordered, originals, settings, first=first, progress=progress, judge=judge
+    )
     current = score(cases, settings.min_confidence)
     others = [score(cases, one) for one in THRESHOLDS if one != current.threshold]
     groups = recurring(ordered, originals)

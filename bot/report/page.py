@@ -34,7 +34,7 @@ def write_page(report: Report, language: Language) -> str:
     latest = [case for case in report.cases if case.latest]
     silent = defaultdict(list)
     for case in latest:
-        if why := case.advice.silence:
+        if case.is_silent and (why := case.advice.silence):
             said = why.capitalize() if language == "en" else say(language, f"silence.{why.name}")
             silent[said].append(case)
     opened = [thread.created_at for thread in report.threads.values()]
@@ -75,6 +75,8 @@ def write_page(report: Report, language: Language) -> str:
         end=opened[-1],
         latest=latest,
         spoken=[case for case in latest if not case.advice.silence],
+        shown=[case for case in latest if not case.is_silent],
+        model_spoke=sum(bool(case.judged and not case.judged.silence) for case in latest),
         silent=silent,
         marked=sum(case.marked for case in report.cases),
         measurable=sum(case.marked for case in latest) >= FEWEST_MARKS,

@@ -148,6 +148,9 @@ class Settings(Section, frozen=True, kw_only=True):
     template: Annotated[
         Text | Translated | None, Meta(description="A Jinja template that replaces the comment's.")
     ] = None
+    llm: Annotated[
+        bool, Meta(description="Let the operator's language model, if any, read these issues.")
+    ] = True
     similar: Similar = Similar()
     inactive: Inactive = Inactive()
 

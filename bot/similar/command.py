@@ -34,7 +34,14 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
             visit.tracker.react(comment.id)
     scope = Scope(visit.repository, settings, visit.complete)
     reply = visit.checked(
-        lambda: similar(visit.index, arguments, [scope], now=poster.clock(), issue=visit.thread)
+        lambda: similar(
+            visit.index,
+            arguments,
+            [scope],
+            now=poster.clock(),
+            issue=visit.thread,
+            judge=visit.judge,
+        )
     )
     poster.comment(kind, render_similar(reply, visit.links), due_since=comment.created_at)
 

@@ -6,8 +6,9 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.advice.advise import advise
+from bot.advice.advise import conclude, inquire
 from bot.advice.compose import MOST_LIKELY, MOST_RELATED
+from bot.advice.judge import Judge, ranker_judge
 from bot.advice.suggestions import Keep
 from bot.render.wording import say
 from bot.reply import Card, Reply
@@ -46,6 +47,7 @@ def similar(
     issue: Thread | None = None,
     default_language: Language | None = None,
     refresh: Callable[[Scope], Scope | None] = lambda scope: scope,
+    judge: Judge = ranker_judge,
 ) -> Reply:
     """Answer the text that follows `/similar`. A reply with no `repository` is only a notice.
 
@@ -80,7 +82,7 @@ def similar(
     spoken = spoken and scopes[0].settings.reply_language(spoken)
     replies: list[Reply] = []
     for scope in scopes:
-        reply = advise(
+        inquiry = inquire(
             index,
             scope.repository,
             thread if home in (None, scope) else replace(thread, number=0),
@@ -89,8 +91,9 @@ def similar(
             asked=True,
             keep=FILTERS.get(query.state),
             spoken=replies[0].language if replies else spoken,
+            judge=judge,
         )
-        replies.append(reply)
+        replies.append(conclude(inquiry, judge))
     likely = _best((card for one in replies for card in one.likely), MOST_LIKELY)
     related = _best((card for one in replies for card in one.related), MOST_RELATED)
     notice = None if likely or related else "none"

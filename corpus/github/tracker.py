@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from typing import Literal, get_args
 from urllib.parse import quote, urlencode
 
@@ -80,6 +81,12 @@ class Tracker(Reader):
     def delete_cache(self, cache_id: int) -> None:
         with suppress(Gone):
             self._remote.rest("DELETE", f"/actions/caches/{cache_id}")
+
+    def runs_since(self, workflow: str, event: str, since: datetime) -> int:
+        """Count the runs of a workflow, named by its file, that one kind of event started."""
+        query = urlencode({"event": event, "created": f">={since.isoformat()}", "per_page": 1})
+        path = f"/actions/workflows/{quote(workflow, safe='')}/runs?{query}"
+        return int(self._remote.rest("GET", path)["total_count"])
 
     def post_comment(self, number: int, body: str) -> int:
         """Comment and return the comment's id. After Unclear, look for it before trying again."""

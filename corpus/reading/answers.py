@@ -41,7 +41,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
     for position, remark in enumerate(remarks):
         verdict = verdicts.get(position)
         confirmed = verdict in ("confirmed", "own fix")
-        if verdict in ("disputed", "unclear", "confirmation") or _ruled_out(remark, thread):
+        if verdict in ("disputed", "unclear", "confirmation") or is_ruled_out(remark, thread):
             continue
         if confirmed or _makes_point(remark):
             features = about | answer_features(thread, remarks, position)
@@ -53,7 +53,7 @@ def find_candidates(thread: Thread, remarks: Sequence[Remark]) -> Iterator[Candi
             )
 
 
-def _ruled_out(remark: Remark, thread: Thread) -> bool:
+def is_ruled_out(remark: Remark, thread: Thread) -> bool:
     comment = remark.comment
     if comment.hidden or comment.downvotes > comment.upvotes or remark.says("stale"):
         return True

@@ -61,7 +61,7 @@ def passage(remark: Remark, model: Model) -> str:
     empty if it would make no sense alone.
     """
     sentences = remark.sentences
-    if not any(map(_fits, sentences)):
+    if not any(map(fits, sentences)):
         return ""
     if _is_short(sentences):
         start, end = 0, len(sentences)
@@ -69,7 +69,7 @@ def passage(remark: Remark, model: Model) -> str:
         start, end = _around(sentences, _point(remark, model))
 
     quoted = _trimmed(sentences[start:end], remark, model)
-    text = _tidy(quoted)
+    text = joined(quoted)
     return "" if _is_caption(quoted, remark) or _BARE_NUMBER.fullmatch(text) else text
 
 
@@ -85,7 +85,7 @@ def _trimmed(run: Sequence[Sentence], remark: Remark, model: Model) -> Sequence[
     while len(run) > 1 and (run[-1].said.endswith(":") or is_aside(-1, *SIGN_OFFS)):
         run = run[:-1]
     # An opening question stays, since "if not, delete it" may hang on it.
-    while len(run) > 1 and not run[1].block and (not _fits(run[0]) or is_aside(0, "thanks")):
+    while len(run) > 1 and not run[1].block and (not fits(run[0]) or is_aside(0, "thanks")):
         run = run[1:]
     return run
 
@@ -100,7 +100,7 @@ def _is_short(sentences: Sequence[Sentence]) -> bool:
 def _point(remark: Remark, model: Model) -> int:
     """Return the first sentence that makes the comment's point, or else the likeliest to."""
     sentences, acts = remark.sentences, ACTS_OF[kind_of(remark)]
-    usable = [at for at, sentence in enumerate(sentences) if _fits(sentence)]
+    usable = [at for at, sentence in enumerate(sentences) if fits(sentence)]
     chances = {}
     for at in [at for at in usable if not sentences[at].block] or usable:
         chances[at] = remark.only(sentences[at], model).chance(*acts)
@@ -126,7 +126,7 @@ def _block_size(sentence: Sentence) -> int:
     return sentence.block * max(len(sentence.text), LINE_SIZE * sentence.text.count("\n"))
 
 
-def _fits(sentence: Sentence) -> bool:
+def fits(sentence: Sentence) -> bool:
     if sentence.block:
         return _block_size(sentence) <= LONGEST_BLOCK
     return len(sentence.text) <= LONGEST_SENTENCE and not _HEADING.fullmatch(sentence.text)
@@ -135,7 +135,7 @@ def _fits(sentence: Sentence) -> bool:
 def _around(sentences: Sequence[Sentence], point: int) -> tuple[int, int]:
     """Return the bounds of the sentence at `point`, with what fits on either side."""
     # The sentence just before often holds the condition under which the advice applies.
-    start = point - (point > 0 and _fits(sentences[point - 1]) and not sentences[point - 1].block)
+    start = point - (point > 0 and fits(sentences[point - 1]) and not sentences[point - 1].block)
     end = point + 1
     room, block_room = QUOTE_SIZE - sum(map(_size, sentences[start:end])), LONGEST_BLOCK
     for following in sentences[end:]:
@@ -145,7 +145,7 @@ def _around(sentences: Sequence[Sentence], point: int) -> tuple[int, int]:
         room -= _size(following)
         block_room -= _block_size(following)
         end += 1
-    while start and _size(sentences[start - 1]) <= room and _fits(sentences[start - 1]):
+    while start and _size(sentences[start - 1]) <= room and fits(sentences[start - 1]):
         # Include a block above only if the text refers to it, as "this should work" does.
         if sentences[start - 1].block and not _ABOUT_BLOCK.search(sentences[start].said):
             break
@@ -163,7 +163,8 @@ def _is_aside(one: Remark, acts: Sequence[Act]) -> bool:
     return one.chance(*acts) > max(one.chance(*POINTS), POSSIBLE)
 
 
-def _tidy(sentences: Sequence[Sentence]) -> str:
+def joined(sentences: Sequence[Sentence]) -> str:
+    """Return sentences as one text, without pictures, greetings and closing thanks."""
     text = ""
     for sentence in sentences:
         if sentence.block:

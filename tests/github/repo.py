@@ -38,6 +38,7 @@ class Repo:
         self.roles = {}
         # Actions caches as (key, ref) by id, oldest first.
         self.caches = {}
+        self.runs_today = 0
         self.reactions = defaultdict(set)
         # GraphQL fields laid over an issue's own, by number, for what a Thread cannot say.
         self.overrides = defaultdict(dict)

@@ -22,6 +22,9 @@ def answer(hub, request, login):
             return NOT_FOUND
         if name and name.lower() != repo.name.lower():
             return redirect(request, repo, rest)
+        if rest.startswith("/actions/workflows/"):
+            runs = {"total_count": repo.runs_today, "workflow_runs": []}
+            return Reply(200, runs) if "actions" in hub.permissions else FORBIDDEN
         if rest.startswith("/actions/caches"):
             return _about_caches(repo, request, rest)
         return _in_repository(repo, request, rest, login)

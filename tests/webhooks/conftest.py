@@ -6,12 +6,14 @@ import pytest
 from corpus.github import GitHub
 from tests.postgres import database_url, either_store, postgres  # noqa: F401
 from tests.webhooks.processes import Host
+from tests.webhooks.runs import Runs
 from tests.webhooks.stories import HISTORY
 from webhooks.app import create_app
 from webhooks.config import read_config
 from webhooks.jobs.registry import KINDS
 from webhooks.queue.context import Context
 from webhooks.queue.worker import Worker
+from wengu.wiring import open_llm
 
 
 class Bot:
@@ -22,7 +24,9 @@ class Bot:
         self.restart()
 
     def restart(self):
-        self.context = Context(self.index, GitHub.from_environment(), read_config(os.environ))
+        self.context = Context(
+            self.index, GitHub.from_environment(), read_config(os.environ), open_llm(self.index)
+        )
         self.queue, self.worker = self.context.queue, Worker(self.context, KINDS)
         self.client = create_app(self.queue, os.environ).test_client()
 
@@ -67,3 +71,10 @@ def host(tmp_path):
     running = Host(tmp_path)
     yield running
     running.close()
+
+
+@pytest.fixture
+def runs(github, widgets, tmp_path, monkeypatch):
+    monkeypatch.setattr("wengu.commands.action.start_logging", lambda _: None)
+    widgets.seed(HISTORY)
+    return Runs(github, tmp_path)

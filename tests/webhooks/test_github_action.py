@@ -1,8 +1,6 @@
 """`wengu action`, each run with a store of its own, as on a runner."""
 
-import shutil
 from datetime import timedelta
-from itertools import count
 
 import pytest
 from click.testing import CliRunner
@@ -10,56 +8,12 @@ from click.testing import CliRunner
 from corpus.store import Store
 from corpus.sync import PAGE_SIZE
 from tests.github import graph
-from tests.github.emulator import ACTIONS_TOKEN
 from tests.github.wire import Reply
 from tests.threads import issue, reply
-from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, HISTORY, IDEA_BODY, IDEA_TITLE
+from tests.webhooks.runs import MAIN
+from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, IDEA_BODY, IDEA_TITLE
 from webhooks import github_action as action
 from wengu.cli import main
-
-MAIN = "refs/heads/main"
-
-
-class Runs:
-    def __init__(self, github, folder):
-        self.github, self.folder = github, folder
-        self.numbers, self.cache = count(), None
-
-    def run(self, name, body=b"{}"):
-        home = self.folder / f"run{next(self.numbers)}"
-        if self.cache:
-            shutil.copytree(self.cache, home)
-        (event := self.folder / "event.json").write_bytes(body)
-        environment = {
-            "WENGU_HOME": str(home),
-            "WENGU_LEASE_SECONDS": "1",
-            "GITHUB_TOKEN": ACTIONS_TOKEN,
-            "GITHUB_REPOSITORY": "acme/widgets",
-            "GITHUB_REF": MAIN,
-            "GITHUB_EVENT_NAME": name,
-            "GITHUB_EVENT_PATH": str(event),
-        }
-        self.github.requests.clear()
-        return home, CliRunner().invoke(main, "action", env=environment, catch_exceptions=False)
-
-    def schedule(self):
-        self.cache, result = self.run("schedule")
-        assert result.exit_code == 0, result.output
-        return result.output
-
-    def event(self, event=None):
-        """Run on an event, by default the latest."""
-        event = event or self.github.events[-1]
-        _, result = self.run(event.name, event.body)
-        assert result.exit_code == 0, result.output
-        return event
-
-
-@pytest.fixture
-def runs(github, widgets, tmp_path, monkeypatch):
-    monkeypatch.setattr("wengu.commands.action.start_logging", lambda _: None)
-    widgets.seed(HISTORY)
-    return Runs(github, tmp_path)
 
 
 def said(widgets, number):

@@ -39,7 +39,9 @@ def answer(context: Context, question: Question) -> None:
         if shows(one) and (one.imported or context.serves(one.name))
     ]
     spoken = service.language(os.environ)
-    search = partial(similar, now=now, default_language=spoken, refresh=refresh)
+    search = partial(
+        similar, now=now, default_language=spoken, refresh=refresh, judge=context.assistant.judge
+    )
     reply = rechecked(
         store, lambda: search(context.index, question.text, visible), context.github.tracker
     )
@@ -64,5 +66,6 @@ def _current(context: Context, scope: Scope) -> Scope | None:
     except GitHubError:
         raise
     except WenguError:
-        settings = Settings()  # The jobs that answer issues report a broken settings file.
+        # The jobs that answer issues report a broken settings file. It may hold `llm: false`.
+        settings = Settings(llm=False)
     return Scope(repository, settings, scope.complete)

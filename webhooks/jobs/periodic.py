@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.action_log import ADVICE, Action, history
 from bot.advice.threshold import adapt_threshold
 from bot.first_reply import CATCH_UP_WINDOW, is_new, is_settled, version_of
+from bot.llm.kept import forget_old
 from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
@@ -71,6 +72,7 @@ def find_repositories(context: Context, _nothing: None) -> None:
 
 
 def drop_deleted_issues(context: Context, repository_id: int) -> None:
+    forget_old(context.store)
     tracker = context.tracker(repository_id)
     if tracker and not reconcile(context.store, tracker, budget=REQUESTS_A_SLICE).complete:
         raise RetryLater(datetime.now(UTC), "more issues to check")

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from bot.assistant import Assistant
+from bot.llm.model import LanguageModel
 from corpus.github import App, GitHub, Tracker
 from corpus.thread import Repository
 from index.search import SearchIndex
@@ -17,14 +18,16 @@ from webhooks.queue.table import Queue
 class Context:
     """The parts that a worker's threads share."""
 
-    def __init__(self, index: SearchIndex, github: GitHub, config: Config) -> None:
+    def __init__(
+        self, index: SearchIndex, github: GitHub, config: Config, llm: LanguageModel | None = None
+    ) -> None:
         self.index, self.store = index, index.store
         self.github = github
         self.config = config
         self._account = ""
         self.queue = Queue(self.store, config.lease)
         self.assistant = Assistant(
-            index, github.server_url, dry_run=config.dry_run, settle=config.lease
+            index, github.server_url, dry_run=config.dry_run, settle=config.lease, llm=llm
         )
 
     def serves(self, repository_name: str) -> bool:

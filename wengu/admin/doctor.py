@@ -8,6 +8,9 @@ from typing import Literal, TypeVar
 import sqlalchemy as sa
 from msgspec import Struct
 
+from bot.llm.calls import Caller, logged_calls
+from bot.llm.endpoint import Unanswered, read_endpoint
+from bot.llm.trial import run_trial
 from bot.settings.schema import parse_settings
 from corpus.errors import WenguError
 from corpus.github import SETTINGS_PATH, App, GitHub, Tracker
@@ -61,6 +64,7 @@ def examine(
     index = open_index(store)
     model = _check("Model", partial(_model, index))
     yield model
+    yield _check("Language model", partial(_language_model, environment, store))
     yield _check("Workers", partial(_workers, Queue(store)))
     if not (config and github):
         return
@@ -156,6 +160,34 @@ def _database(open_store: Callable[[], Store]) -> tuple[Store, str]:
 def _model(index: SearchIndex) -> str:
     index.warm_up()
     return f"{index.encoder.name} and {index.rerank_encoder.name} are compiled and load."
+
+
+def _language_model(environment: Mapping[str, str], store: Store) -> str:
+    """Give the model its trial again, and look at how its last day's calls went."""
+    if not (endpoint := read_endpoint(environment)):
+        return "None is set, so the built-in judge answers and no issue leaves this machine."
+    since = datetime.now(UTC) - timedelta(days=1)
+    calls = [one for one in logged_calls(store, since) if one.kind != "trial"]
+    try:
+        failure = run_trial(Caller(endpoint, store)).failure
+    except Unanswered as error:
+        problem = _Warning if error.state in ("capped", "skipped") else WenguError
+        raise problem(
+            f"{endpoint.model} gave no answer, as {error}, so the built-in judge answers; "
+            f"check the WENGU_LLM_ variables. {error.detail}".rstrip()
+        ) from error
+    if failure:
+        raise WenguError(
+            f"{endpoint.model} failed its trial ({failure}) and is not used; choose a stronger "
+            "model, with a context of 8,000 tokens or more."
+        )
+    passed = f"{endpoint.model} passed its trial"
+    if failed := [one for one in calls if one.reason and one.state != "skipped"]:
+        raise _Warning(
+            f"{passed}, but the built-in judge answered {len(failed):,} of the last day's "
+            f"{len(calls):,} times, most recently as {failed[-1].reason}."
+        )
+    return f"{passed}."
 
 
 def _workers(queue: Queue) -> str:

@@ -1,12 +1,17 @@
 """`wengu action`: what action.yml runs."""
 
 import os
+from dataclasses import replace
+from functools import cache, partial
 
 import click
 
 from bot.assistant import Assistant
 from bot.inactivity import sweep
-from corpus.github import GitHub
+from bot.llm.calls import Caller
+from bot.llm.trial import last_trial, load_cases
+from corpus.github import GitHub, Tracker
+from webhooks.action_calls import earlier_runs, is_trivial_edit
 from webhooks.config import read_config
 from webhooks.github_action import (
     SCHEDULED_EVENTS,
@@ -19,7 +24,7 @@ from webhooks.github_action import (
 )
 from webhooks.logs import start_logging
 from wengu.commands.sweep import show
-from wengu.wiring import open_index, open_store
+from wengu.wiring import open_index, open_llm, open_store
 
 
 @click.command("action")
@@ -29,15 +34,33 @@ def command() -> None:
     run, config = read_run(os.environ), read_config(os.environ)
     github, index = GitHub.from_environment(), open_index(open_store())
     index.store.prepare = blanked
+    tracker, llm = github.tracker(run.repository_name), open_llm(index)
     assistant = Assistant(
-        index, github.server_url, dry_run=config.dry_run, durable=False, settle=config.lease
+        index,
+        github.server_url,
+        dry_run=config.dry_run,
+        durable=False,
+        settle=config.lease,
+        llm=llm,
     )
-    tracker = github.tracker(run.repository_name)
     if run.event in SCHEDULED_EVENTS and (ref := os.environ.get("GITHUB_REF")):
         drop_old_stores(tracker, ref)  # First, since the store is saved after a failure too.
+    if llm:
+        llm.caller = replace(llm.caller, unlogged=cache(partial(_unlogged, llm.caller, tracker)))
     if change := run.change:
-        with_retries(lambda: answer(assistant, tracker, change, labelled=run.labelled))
+        trivial = bool(llm) and change.occasion == "edited" and is_trivial_edit(os.environ)
+        with_retries(
+            lambda: answer(assistant, tracker, change, labelled=run.labelled, trivial=trivial)
+        )
     elif run.event not in SCHEDULED_EVENTS:
         click.echo("Nothing to do: this is not an issue.")
     elif with_retries(lambda: scheduled_sync(assistant, tracker)):
+        if llm:  # The result is saved with the store, which spares each event run a trial.
+            llm.try_out()
         with_retries(lambda: show(*sweep.run(assistant, tracker, tracker.repository())))
+
+
+def _unlogged(caller: Caller, tracker: Tracker) -> int:
+    """Estimate today's calls by other runs. With no saved trial, each of them made its own."""
+    trial = 0 if last_trial(caller.store, caller.endpoint) else len(load_cases().cases)
+    return earlier_runs(caller.store, tracker, os.environ) * (1 + trial)

@@ -7,11 +7,17 @@ from typing import Any
 
 import click
 import msgspec
+from msgspec.structs import replace
 
+from bot.advice.judge import Judge, ranker_judge
+from bot.llm.calls import usage
+from bot.llm.model import LanguageModel
+from bot.llm.prompt import MOST_TOKENS
 from bot.render.links import Links
 from bot.render.markdown import quoted_text
-from bot.replay import replay
+from bot.replay import AT_ONCE, replay
 from bot.reply import Reply
+from bot.report.backtest import LATEST
 from bot.report.gather import gather
 from bot.report.page import UNNAMED, write_page
 from bot.settings.schema import Settings
@@ -22,8 +28,9 @@ from corpus.github.api import server_url
 from corpus.github.client import api_url
 from corpus.sync import is_mirrored, synced_at
 from corpus.text.prose import Language
-from corpus.thread import Thread, is_repository_name
+from corpus.thread import Repository, Thread, is_repository_name
 from index.search import SearchIndex
+from wengu.judges import model_for
 from wengu.options import settings_option
 from wengu.terminal import printable, progress
 from wengu.wiring import mirror_and_index, open_store, scratch_index
@@ -75,15 +82,35 @@ def command(
     settings = settings or Settings()
     with scratch_index() as scratch:
         if _is_file(source):
-            name, threads, now = repo or UNNAMED, read_threads(source), None
+            stored, threads, now = None, read_threads(source), None
         else:
-            name, threads, now = _from_store(source, scratch)
+            stored, threads, now = _from_store(source, scratch)
+        name = stored.name if stored else repo or UNNAMED
         links = Links(server_url(api_url()), name)
-        if not out:
-            for reply in replay(scratch, name, threads, settings, first, only):
+        model = model_for(scratch, stored, settings, capped=False)
+        judge: Judge = model or ranker_judge
+        if model:
+            _announce(model, _answered(threads, first, only, LATEST if out else len(threads)))
+        if out:
+            report = gather(
+                scratch,
+                threads,
+                links,
+                settings,
+                progress=progress,
+                first=first,
+                now=now,
+                judge=judge,
+            )
+        else:
+            for reply in replay(scratch, name, threads, settings, first, only, judge):
                 click.echo(msgspec.json.encode(_record(reply, links)) if as_json else _line(reply))
-            return
-        report = gather(scratch, threads, links, settings, progress=progress, first=first, now=now)
+        used = usage(scratch.store, scratch.store.repository_for_import(name).id)
+    if model:
+        click.echo(f"{model.caller.endpoint.model}: {used}.", err=True)
+    if not out:
+        return
+    report = replace(report, model=model.caller.endpoint.model if model else None, usage=used)
     out.write_bytes(write_page(report, language or report.language).encode())
     click.echo(f"Wrote {out}; open it in a browser. Nothing was posted.")
 
@@ -104,12 +131,29 @@ def _check_options(
         raise WenguError(f"The report would overwrite {source}; give --report another name.")
 
 
+def _answered(threads: list[Thread], first: int | None, only: set[int] | None, latest: int) -> int:
+    """Return how many issues are to be answered."""
+    if start := next((one.created_at for one in threads if one.number == first), None):
+        threads, latest = [one for one in threads if one.created_at >= start], len(threads)
+    return len(only) if only else min(len(threads), latest)
+
+
+def _announce(model: LanguageModel, calls: int) -> None:
+    click.echo(
+        f"This makes up to {calls:,} calls to {model.caller.endpoint.model}, {AT_ONCE} at a time, "
+        f"of up to about {MOST_TOKENS:,} tokens each. Press Ctrl-C to stop; --from makes it fewer.",
+        err=True,
+    )
+
+
 def _is_file(source: str) -> bool:
     return source == "-" or (Path(source).exists() and not Path(source).is_dir())
 
 
-def _from_store(name: str, scratch: SearchIndex) -> tuple[str, list[Thread], datetime | None]:
-    """Return a repository's name, its threads and when they were read, syncing it if need be."""
+def _from_store(
+    name: str, scratch: SearchIndex
+) -> tuple[Repository, list[Thread], datetime | None]:
+    """Return a repository, its threads and when they were read, syncing it if need be."""
     store = open_store()
     repository = store.repository_named(name)
     if not repository and (not is_repository_name(name) or name.endswith((".json", ".jsonl"))):
@@ -120,7 +164,7 @@ def _from_store(name: str, scratch: SearchIndex) -> tuple[str, list[Thread], dat
         click.echo(f"Using the copy of {moment:%Y-%m-%d}; `wengu sync` refreshes it.", err=True)
     copy = scratch.store.repository_for_import(repository.name)
     scratch.indexer.lend_vectors(store, repository.id, copy.id)
-    return repository.name, list(store.threads(repository.id)), synced_at(store, repository.id)
+    return repository, list(store.threads(repository.id)), synced_at(store, repository.id)
 
 
 def _record(reply: Reply, links: Links) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from bot.llm.endpoint import read_endpoint
 from corpus.errors import WenguError
 from corpus.github import GitHub
 from webhooks.app import create_app
@@ -48,6 +49,7 @@ def command(host: str, port: int, no_worker: bool) -> None:
     webhook_secret(os.environ)
     if not no_worker:
         GitHub.from_environment()
+        read_endpoint(os.environ)
     queue = Queue(open_store())
     app = create_app(queue, os.environ)
     for database in (queue.store, queue.database):

@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from bot.advice.advise import advise
+from bot.advice.judge import Judge, ranker_judge
 from bot.first_reply import is_new, skip_reason
 from bot.render.comment import render
 from bot.render.links import Links
@@ -22,6 +23,7 @@ from corpus.github import GitHub
 from corpus.github.api import server_url
 from corpus.github.client import api_url, has_credentials
 from corpus.sync import is_mirrored
+from wengu.judges import model_for
 from wengu.options import repo_option, settings_option
 from wengu.terminal import labelled, printable
 from wengu.wiring import open_index, open_store, stored_repository
@@ -59,11 +61,17 @@ def command(
     index = open_index(store)
     links = Links(server_url(api_url()), repository.name)
 
-    reply = similar(index, asked, [scope], now=datetime.now(UTC))
+    judge: Judge = model_for(index, repository, scope.settings) or ranker_judge
+    # For a comment, this search only finds the issue that is meant.
+    reply = similar(
+        index, asked, [scope], now=datetime.now(UTC), judge=ranker_judge if comment else judge
+    )
     if not reply.repository:
         raise WenguError(reply.notice)
     if comment:
-        reply = advise(index, repository, reply.thread, scope.settings, complete=scope.complete)
+        reply = advise(
+            index, repository, reply.thread, scope.settings, complete=scope.complete, judge=judge
+        )
         _echo_comment(reply, scope, links)
     else:
         click.echo(msgspec.json.encode(_record(reply, links)) if as_json else _text(reply, links))
@@ -121,6 +129,7 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
                 "why": card.why,
                 "cause": card.cause and card.cause.text,
                 "fix": card.fix and card.fix.text,
+                "translation": (card.answer and card.answer.translation) or None,
                 "change": card.change,
             }
             for card in (*reply.likely, *reply.related)

@@ -1,6 +1,7 @@
 import click
 import msgspec
 
+from bot.llm.calls import Usage
 from bot.stats import Stats, stats
 from wengu.options import repo_option
 from wengu.wiring import open_store, stored_repository
@@ -17,12 +18,14 @@ def command(repo: str | None, as_json: bool) -> None:
 
 
 def _account(counts: Stats) -> str:
+    model = f"\n  Language model     {counts.llm}" if counts.llm != Usage() else ""
     if not counts.comments:
-        return f"Wengu has posted no comment in {counts.repository} yet."
+        return f"Wengu has posted no comment in {counts.repository} yet.{model}"
     return (
         f"{counts.repository}\n"
         f"  Comments posted    {counts.comments:,}\n"
         f"  Votes              👍 {counts.upvotes:,}  👎 {counts.downvotes:,}\n"
         f"  Threads suggested  {counts.suggested:,}\n"
         f"  Later confirmed    {counts.confirmed:,} (marked as duplicates; many repeats never are)"
+        f"{model}"
     )

@@ -14,7 +14,7 @@ from corpus.github.client import has_credentials
 from webhooks.config import read_config
 from wengu.options import repo_option, settings_option
 from wengu.terminal import printable
-from wengu.wiring import mirror, open_index, open_store, stored_repository
+from wengu.wiring import mirror, open_index, open_llm, open_store, stored_repository
 
 
 @click.command("sweep")
@@ -36,7 +36,8 @@ def command(repo: str | None, dry_run: bool, settings: Settings | None) -> None:
         show(decisions, f"{repository.name} was not read afresh, as {lack}", everything=dry_run)
         return
     github, muted = GitHub.from_environment(), dry_run or read_config(os.environ).dry_run
-    assistant = Assistant(open_index(store), github.server_url, dry_run=muted)
+    index = open_index(store)
+    assistant = Assistant(index, github.server_url, dry_run=muted, llm=open_llm(index))
     tracker = github.tracker(repository)
     show(*run(assistant, tracker, mirror(store, tracker).repository, settings), everything=dry_run)
 

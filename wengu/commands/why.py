@@ -6,6 +6,7 @@ import click
 
 from bot.action_log import Action, history
 from bot.first_reply import is_new
+from bot.llm.calls import Call, logged_calls
 from corpus.store import Store
 from corpus.thread import Repository
 from webhooks.jobs.payloads import issue_subject
@@ -31,6 +32,8 @@ def command(number: int, repo: str | None) -> None:
     repository = stored_repository(store, repo)
     jobs = Queue(store).unfinished(subject=issue_subject(repository.id, number))
     lines = [_account(action) for action in history(store, repository.id, number=number)]
+    calls = logged_calls(store, repository_id=repository.id, number=number)
+    lines = sorted([*map(_call, calls), *lines], key=lambda line: line.partition("UTC")[0])
     lines += [describe(job, repository.name) for job in jobs]
     click.echo("\n".join(lines) or _never_considered(store, repository, number))
 
@@ -42,6 +45,11 @@ def _account(action: Action) -> str:
     if action.state == "done" and action.detail.suggested:
         line += ", suggesting " + ", ".join(f"#{number}" for number in action.detail.suggested)
     return f"{line}: {action.reason}" if action.reason else line
+
+
+def _call(call: Call) -> str:
+    line = f"{call.at:%Y-%m-%d %H:%M:%S} UTC  language model ({call.kind})  {call.state}"
+    return f"{line}: {call.reason}; the built-in judge answered" if call.reason else line
 
 
 def _never_considered(store: Store, repository: Repository, number: int) -> str:

@@ -15,7 +15,7 @@ from webhooks.jobs.registry import KINDS
 from webhooks.logs import start_logging
 from webhooks.queue.context import Context
 from webhooks.queue.worker import Worker
-from wengu.wiring import lower_priority, open_index, open_store
+from wengu.wiring import lower_priority, open_index, open_llm, open_store
 
 log = logging.getLogger("webhooks.queue.worker")
 
@@ -29,9 +29,10 @@ def command(supervised: bool) -> None:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
     config, github = read_config(os.environ), GitHub.from_environment()
     index = open_index(open_store())
+    llm = open_llm(index)
     index.warm_up()
     log.info("Working as %s.", _login(github))
-    worker = Worker(Context(index, github, config), KINDS)
+    worker = Worker(Context(index, github, config, llm), KINDS)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: worker.stop())
     worker.run()

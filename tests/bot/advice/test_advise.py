@@ -4,8 +4,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from bot.advice.advise import advise
-from bot.advice.judge import Verdict
+from bot.advice.advise import advise, conclude, inquire
+from bot.advice.judge import Judgement, Verdict, ranker_judge
 from bot.render.comment import render
 from bot.render.links import Links
 from bot.settings.schema import Settings, parse_settings
@@ -18,9 +18,11 @@ EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
 
 @pytest.fixture
 def advised(index, repository):
-    def advised(thread, *earlier, settings="", **options):
+    def advised(thread, *earlier, settings="", judge=ranker_judge, **options):
         index.store.save_threads(repository.id, [*unrelated(), *earlier, thread])
-        return advise(index, repository, thread, parse_settings(settings), **options)
+        return conclude(
+            inquire(index, repository, thread, parse_settings(settings), **options), judge
+        )
 
     return advised
 
@@ -154,10 +156,12 @@ def test_an_issue_with_nothing_to_go_on_gets_silence(advised, body):
 
 
 def test_another_judge_decides_what_is_shown_and_quoted(advised):
-    def cause_only(issue, candidates, *, threshold, asked):
-        assert issue.traces[0].error.startswith("widgets.ChecksumDriftError")
-        [one] = [one for one in candidates if one.thread.number == 2]
-        return [Verdict(one, "likely", 0.5, cause=one.answers[0], answer=one.answers[0])]
+    def cause_only(inquiry):
+        assert inquiry.found.document.traces[0].error.startswith("widgets.ChecksumDriftError")
+        [one] = [one for one in inquiry.found.candidates if one.thread.number == 2]
+        return Judgement(
+            [Verdict(one, "likely", 0.5, cause=one.answers[0], answer=one.answers[0])], [], None
+        )
 
     advice = advised(crash(9), solved(1), solved(2), judge=cause_only)
     assert (numbers(advice.likely), advice.related) == ([2], ())

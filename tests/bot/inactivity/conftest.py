@@ -11,6 +11,7 @@ from corpus.github import GitHub
 from corpus.sync import sync, upsert_repository
 from tests.github.emulator import ACTIONS_TOKEN
 from tests.threads import START
+from wengu.wiring import open_llm
 
 
 class Bot:
@@ -61,7 +62,9 @@ class Bot:
         return sync(self.store, self.tracker).repository
 
     def assistant(self):
-        return Assistant(self.index, self.client.server_url, clock=self.hub.clock.now)
+        return Assistant(
+            self.index, self.client.server_url, clock=self.hub.clock.now, llm=open_llm(self.index)
+        )
 
     def lose_database(self):
         self.store.delete_repository(self.repo.id)

@@ -151,7 +151,7 @@ def test_empty_sections_are_left_out():
 
 def test_complaint_9_an_unconfirmed_fix_is_not_said_to_have_worked():
     guess = (suggestion(8, "Dies", fix="Clip it.", confirmed=False),)
-    assert "What was suggested before" in comment(likely=guess)
+    assert "What was said before" in comment(likely=guess)
     assert "Clip it" not in comment(related=guess)
 
 
