@@ -13,7 +13,7 @@ from bot.llm.parsing import last_object
 from bot.llm.prompt import Place, quotable
 from bot.llm.replies import whole_reply
 from corpus.reading import Answer, Kind
-from index.match import tier
+from index.match import CERTAIN, tier
 
 Grade = Literal["same", "close", "loose", "no"]
 
@@ -106,6 +106,12 @@ def judgement(ruling: Ruling, inquiry: Inquiry) -> Judgement:
     nearest = {one.thread.number: one for one in inquiry.found.nearest}
     graded = [_graded(nearest[n], grade) for n, grade in ruling.grades if n in nearest]
     verdicts = [verdict for one in graded if (verdict := _verdict(one, ruling.choice, inquiry))]
+    if not inquiry.asked and any(one.confidence >= CERTAIN for one in verdicts):
+        # Next to the very same problem, a near one is only more to read.
+        verdicts = [
+            one if one.answer or one.confidence >= CERTAIN else replace(one, tier="related")
+            for one in verdicts
+        ]
     # The thread that holds the answer is the first that the reader sees.
     verdicts.sort(key=lambda verdict: not verdict.answer)
     matches = [

@@ -9,7 +9,7 @@ from corpus.text.prose import Language, language, prose
 from index.encoder import Encoder
 
 # The least cosine between a sentence of the translation and some part of the original.
-SAME_MEANING = 0.7
+SAME_MEANING = 0.66
 MOST_GROWTH = 2
 
 # Numbers, mentions, code, options, paths and identifiers.

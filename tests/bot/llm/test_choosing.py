@@ -44,10 +44,15 @@ def test_it_finds_what_the_built_in_judge_is_not_sure_of(judged, llm):
 def test_its_grades_decide_what_is_open_folded_and_left_out(judged, llm):
     llm.says = {"threads": {"1": "no", "2": "loose", "3": "close", "#4": "same"}}
     advice = judged(crash(9), *map(solved, (1, 2, 3, 4)))
-    assert (numbers(advice.likely), numbers(advice.related)) == ([4, 3], [2])
+    assert (numbers(advice.likely), numbers(advice.related)) == ([4], [3, 2])
     assert [match.ref.key for match in advice.matches[:3]] == ["4", "3", "2"]
     assert not advice.quoted
-    assert numbers(judged(crash(9), settings="min-confidence: 0.7").likely) == [4]
+
+
+def test_a_close_thread_is_linked_unless_the_settings_ask_for_more(judged, llm):
+    llm.says = chooses({1: "close"})
+    assert numbers(judged(crash(9), solved(1)).likely) == [1]
+    assert judged(crash(9), settings="min-confidence: 0.7").silence
 
 
 def test_it_can_silence_a_match(judged, llm):
