@@ -18,12 +18,14 @@ START = datetime(2016, 1, 1, tzinfo=UTC)
 SPAN = timedelta(days=3650)
 
 
+def load_threads(data: Path, name: str) -> list[Thread]:
+    with lzma.open(next(data.glob(f"**/{name}.jsonl.xz"))) as lines:
+        return [msgspec.json.decode(line, type=Thread) for line in lines]
+
+
 def real_threads(data: Path) -> list[Thread]:
     """Return about 20,000 threads from four trackers, in a fixed shuffle."""
-    threads = []
-    for name in SETS:
-        with lzma.open(data / f"{name}.jsonl.xz") as lines:
-            threads += [msgspec.json.decode(line, type=Thread) for line in lines]
+    threads = [thread for name in SETS for thread in load_threads(data, name)]
     random.Random(0).shuffle(threads)
     return threads
 

@@ -21,7 +21,7 @@ State = Literal["skipped", "planned", "done", "withdrawn", "removed"]
 class Detail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The evidence for an action and the votes on its comment. No issue text is stored.
 
-    `version` is a digest of the title and body that were answered.
+    `version` is a digest of the title, body and later logs that were answered.
     """
 
     version: str | None = None

@@ -14,6 +14,7 @@ from bot.action_log import Action
 from bot.advice.judge import Judge, ranker_judge
 from bot.first_reply import Occasion, label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
+from bot.later_log import supplied
 from bot.llm.model import LanguageModel
 from bot.posting import Poster
 from bot.render.links import Links
@@ -23,7 +24,7 @@ from bot.similar.command import answer_similar
 from bot.visit import Visit
 from corpus.github import Tracker
 from corpus.sync import upsert_repository
-from corpus.thread import Repository
+from corpus.thread import Repository, with_attachments
 from index.search import SearchIndex
 
 SETTINGS_SECONDS = 30
@@ -72,6 +73,8 @@ class Assistant:
         for comment in visit.thread.comments:
             if comment.id == comment_id and not comment.automatic:
                 answer_similar(visit, comment)
+        if occasion == "changed" and any(one.id == comment_id for one in supplied(visit.thread)):
+            occasion = "supplied"
         advice = reply_to_issue(visit, occasion, durable=self.durable)
         label_issue(visit, advice)
         retract(visit)
@@ -92,6 +95,8 @@ class Assistant:
             self.store.delete_threads(repository.id, [number], read_at=read_at)
             return None
         self.store.save_threads(repository.id, [thread], read_at=read_at)
+        if kept := self.store.thread(repository.id, number):
+            thread = with_attachments(thread, kept.attachments)
         poster = Poster(
             store=self.store,
             tracker=tracker,

@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.action_log import ADVICE, Action, Detail
 from bot.advice.advise import advise
+from bot.later_log import is_answered, supplied
 from bot.render.comment import render
 from bot.render.wording import say
 from bot.reply import Silence
@@ -16,8 +17,10 @@ from corpus.thread import Thread
 from index.match import SIMILAR
 
 # Why an issue is being handled. `first-heard` is an opening that is also the first event received
-# from its repository. `changed` is any other event, such as a comment or a close.
-Occasion = Literal["first-heard", "opened", "transferred", "edited", "changed", "caught-up"]
+# from its repository. `supplied` is a comment that brings the error. `changed` is any other event.
+Occasion = Literal[
+    "first-heard", "opened", "transferred", "edited", "supplied", "changed", "caught-up"
+]
 
 # An issue whose webhook was lost is still answered up to this age; a later reply would surprise.
 CATCH_UP_WINDOW = timedelta(days=7)
@@ -35,9 +38,10 @@ PROVISIONAL = "provisional"
 
 
 def version_of(thread: Thread) -> str:
-    """Return a digest of what the reporter wrote. Each version is answered once."""
-    text = f"{thread.title}\n{thread.body}".encode(errors="replace")
-    return hashlib.blake2b(text, digest_size=8).hexdigest()
+    """Return digests of the opening post and of each later log. Each version is answered once."""
+    texts = f"{thread.title}\n{thread.body}", *(one.body for one in supplied(thread))
+    digests = (hashlib.blake2b(text.encode(errors="replace"), digest_size=8) for text in texts)
+    return "+".join(one.hexdigest() for one in digests)
 
 
 def is_new(
@@ -50,14 +54,16 @@ def is_new(
     durable: bool = True,
 ) -> bool:
     """Tell whether an issue is new enough to answer. A `durable` store lasts between events."""
-    if known and (known.detail.version or (occasion == "edited" and known.state == "done")):
+    if known and (
+        known.detail.version or (occasion in ("edited", "supplied") and known.state == "done")
+    ):
         return True  # An earlier version was answered.
     if occasion == "first-heard" or (occasion == "opened" and not durable):
         return True
     age = now - thread.created_at
-    if not installed_at or (occasion == "caught-up" and age > CATCH_UP_WINDOW):
+    if not installed_at or (occasion in ("caught-up", "supplied") and age > CATCH_UP_WINDOW):
         return False
-    if not durable and (occasion != "edited" or age > EDIT_WINDOW):
+    if not durable and occasion != "supplied" and (occasion != "edited" or age > EDIT_WINDOW):
         return False
     slack = LATENESS if occasion == "opened" else timedelta()
     # GitHub's times are whole seconds.
@@ -114,7 +120,9 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         known and known.state == "done" and reason in (Silence.CLOSED, Silence.FLOOD)
     ):
         return poster.skip(ADVICE, reason, version)
-    settings = visit.settings()
+    if _is_late_log(thread, occasion, known, now):
+        return poster.skip(ADVICE, Silence.LATE_LOG, version)
+    settings, thread = visit.settings(), visit.with_attachments_read()
     reply = visit.checked(
         lambda: advise(
             visit.index,
@@ -143,6 +151,16 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
     return poster.comment(
         ADVICE, render(reply, visit.links, settings), detail, due_since=thread.created_at
     )
+
+
+def _is_late_log(thread: Thread, occasion: Occasion, known: Action | None, now: datetime) -> bool:
+    """Tell whether only a log is new, and a person has replied or too long has passed since."""
+    answered = (known and known.state != "planned" and known.detail.version) or ""
+    only_log = answered.partition("+")[0] == version_of(thread).partition("+")[0]
+    if not (only_log or occasion == "supplied"):
+        return False
+    logs = supplied(thread)
+    return not logs or is_answered(thread) or now - logs[-1].created_at > CATCH_UP_WINDOW
 
 
 def label_issue(visit: Visit, advice: Action | None) -> None:

@@ -26,6 +26,7 @@ class Silence(StrEnum):
     BY_BOT = "it was opened by a bot"
     LOCKED = "it is locked"
     FLOOD = "its author has just opened several others"
+    LATE_LOG = "its log came after a person's reply, or too long ago"
     CLOSED = "it is closed"
 
 

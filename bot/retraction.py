@@ -18,12 +18,13 @@ from bot.render.markdown import code
 from bot.render.wording import say
 from bot.settings.schema import in_language
 from bot.visit import Visit
+from corpus.attachments.reader import unread
 from corpus.derived import readings
 from corpus.github import Tracker
 from corpus.reading.people import is_invalid
 from corpus.store import Store
 from corpus.text.prose import Language
-from corpus.thread import MARKER_PREFIX, Comment, Repository, Thread
+from corpus.thread import MARKER_PREFIX, Comment, Repository
 from corpus.traces import thread_traces
 
 # GitHub sends no event when a comment is hidden, so this many quoted threads are read each day.
@@ -60,7 +61,7 @@ def retract(visit: Visit) -> None:
         for one in (one for one in doubted if one.number not in unreadable):
             if not _stands(one, store, repository, links) and not _is_known_answer(one, visit):
                 body = _without(body, one)
-        if (error := _ERROR.search(body)) and not _is_reported(error[1], visit.thread):
+        if (error := _ERROR.search(body)) and not _is_reported(error[1], visit):
             body = _DIAGNOSIS.sub(
                 lambda found: "" if found[2] else found[1], _ERROR.sub("", body, 1)
             )
@@ -141,7 +142,10 @@ def _is_known_answer(posted: Posted, visit: Visit) -> bool:
     return any(posted.block in (reply or "") for reply in replies)
 
 
-def _is_reported(error: str, thread: Thread) -> bool:
+def _is_reported(error: str, visit: Visit) -> bool:
+    thread = visit.thread
+    if unread(thread, visit.tracker):
+        return True  # The Action keeps nothing that an event run has read.
     own = (one.body for one in thread.comments if one.author == thread.author and not one.automatic)
     return _has_words(error, [thread.title, thread.body, *own]) or any(
         finish(code(trace.error)) == error for trace in thread_traces(thread)

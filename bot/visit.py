@@ -9,10 +9,11 @@ from bot.recheck import rechecked
 from bot.render.links import Links
 from bot.reply import Reply
 from bot.settings.schema import Settings
+from corpus.attachments.reader import read_attachments
 from corpus.derived import readings
 from corpus.github import Tracker
 from corpus.reading import Reading
-from corpus.thread import Repository, Thread
+from corpus.thread import Repository, Thread, with_attachments
 from corpus.trust import stored_trust
 from index.search import SearchIndex
 
@@ -36,6 +37,15 @@ class Visit:
 
     def checked(self, search: Callable[[], Reply]) -> Reply:
         return rechecked(self.index.store, search, lambda _: self.tracker, self.thread.number)
+
+    def with_attachments_read(self) -> Thread:
+        """Return the thread with the text of its screenshots and logs, unless that is off."""
+        store, thread = self.index.store, self.thread
+        if not self.settings().attachments:
+            return with_attachments(thread, ())
+        read_attachments(store, self.tracker, thread)
+        stored = store.thread(self.repository.id, thread.number)
+        return with_attachments(thread, stored.attachments if stored else ())
 
     def is_maintainer(self, login: str) -> bool:
         """Ask GitHub for someone's real role, and remember a maintainer. Some tokens cannot ask."""

@@ -26,6 +26,10 @@ _GZIP = b"\x1f\x8b"
 def read_text(path: str, errors: str = "strict") -> str:
     """Return a file's text, or standard input's for `-`. `errors` is as for `bytes.decode`."""
     data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+    return decode(data, "Standard input" if path == "-" else path, errors)
+
+
+def decode(data: bytes, name: str, errors: str) -> str:
     # Valid UTF-8 is never left to a guess. English in UTF-16 is valid too, but full of NULs.
     if b"\0" not in data:
         with suppress(UnicodeDecodeError):
@@ -38,7 +42,6 @@ def read_text(path: str, errors: str = "strict") -> str:
         include_encodings=ENCODINGS,
         no_match_encoding="utf-8",
     )["encoding"]
-    name = "Standard input" if path == "-" else path
     # chardet takes a small gzip file for UTF-16.
     if not encoding or data.startswith(_GZIP):
         raise WenguError(f"{name} is binary data, not text; if it is compressed, unpack it first.")

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from corpus.database import Database, json_text
 from corpus.errors import WenguError
 from corpus.tables import derived, documents, llm_results, notes, repositories, threads
-from corpus.thread import Repository, Thread
+from corpus.thread import Attachment, Repository, Thread, with_attachments
 
 T = TypeVar("T")
 PAGE = 500
@@ -116,6 +116,17 @@ class Store(Database):
         """
         return self._write(repository_id, {t.number: t for t in saved}, read_at)
 
+    def add_attachments(self, repository_id: int, number: int, read: Sequence[Attachment]) -> None:
+        """Add to a thread as it is stored now, which may be newer than the one that was read."""
+        key = {"repository_id": repository_id, "number": number}
+        with self.writing() as connection:
+            revision = self.next_revision(connection, repository_id)
+            if document := connection.scalar(sa.select(threads.c.document).filter_by(**key)):
+                thread = _decode_thread(document)
+                thread = with_attachments(thread, [*thread.attachments, *read])
+                changes = {"revision": revision, "document": json_text(thread)}
+                connection.execute(sa.update(threads).filter_by(**key).values(changes))
+
     def delete_threads(
         self, repository_id: int, numbers: Iterable[int], *, read_at: datetime | None = None
     ) -> int:
@@ -181,6 +192,10 @@ class Store(Database):
                     old, thread = stored.get(number), given[number]
                     if old and thread and read_at < old.read_at <= latest:
                         continue
+                    if thread and old and '"attachments":' in (old.document or ""):
+                        # GitHub does not know what was read from them.
+                        read = _decode_thread(old.document).attachments
+                        thread = with_attachments(thread, [*read, *thread.attachments])
                     document = thread and json_text(self.prepare(thread))
                     kept = old.revision if old and old.document == document else None
                     changed += kept is None

@@ -1,6 +1,7 @@
 """An issue with its comments: the one shape that is stored, imported and exported."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
@@ -85,6 +86,14 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.by_bot or is_bot(self.actor)
 
 
+class Attachment(Struct, frozen=True):
+    """What was read from a file that the reporter attached. `text` is empty if that was nothing."""
+
+    url: str
+    kind: Literal["picture", "log"]
+    text: str
+
+
 class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """An issue. Times are UTC; comments and events are oldest first.
 
@@ -115,6 +124,14 @@ class Thread(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lock_reason: str | None = None
     pinned: bool = False
     events: tuple[Event, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+
+    @property
+    def reporters_texts(self) -> list[str]:
+        own = (
+            c for c in self.comments if c.author == self.author and not (c.automatic or c.hidden)
+        )
+        return [self.body, *(comment.body for comment in own)]
 
     @property
     def automatic(self) -> bool:
@@ -149,6 +166,13 @@ def new_thread(
     )
 
 
+def with_attachments(thread: Thread, read: Iterable[Attachment]) -> Thread:
+    """Return a thread with those of some attachments that its reporter's texts still link."""
+    by_url, texts = {one.url: one for one in read}, thread.reporters_texts
+    linked = (one for url, one in by_url.items() if any(url in text for text in texts))
+    return replace(thread, attachments=tuple(linked))
+
+
 def as_of(thread: Thread, moment: datetime) -> Thread:
     """Return what was known of a thread just before a moment.
 
@@ -165,7 +189,7 @@ def as_of(thread: Thread, moment: datetime) -> Thread:
             author=thread.author,
             created_at=thread.created_at,
         )
-    return replace(
+    known = replace(
         known,
         author_association=thread.author_association,
         by_bot=thread.by_bot,
@@ -177,3 +201,4 @@ def as_of(thread: Thread, moment: datetime) -> Thread:
         ),
         events=tuple(event for event in thread.events if event.at < moment),
     )
+    return with_attachments(known, thread.attachments)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from corpus.documents import Document
 from corpus.text.prose import IMAGE, chinese_share, line_key
 from corpus.traces import Trace
+from corpus.traces.keys import loose_key, loose_name
 from corpus.traces.message import is_stock, points_elsewhere
 from index.words import fold, words
 
@@ -58,6 +59,7 @@ class IndexedDocument(Embedded, kw_only=True, gc=False):
     `chinese` runs from 0 to 1, as a Chinese report can consist mostly of an English error.
     `substance` is below 1 for a report that says too little to be told from others.
     `message` is the root error as printed and `error` its key; both are 0 for a generic one.
+    `loose_error` is compared instead when either was `pictured`, and so read by OCR.
     """
 
     part: str
@@ -71,6 +73,8 @@ class IndexedDocument(Embedded, kw_only=True, gc=False):
     author: int
     message: int
     error: int
+    loose_error: int
+    pictured: bool
     frames: tuple[int, ...]
     terms: bytes
     weights: bytes
@@ -130,7 +134,9 @@ def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocu
         author=_hash(document.author),
         message=0 if root.generic else _hash(root.error + _place(root)),
         error=0 if root.generic else _hash(root.error_key + _place(root)),
-        frames=tuple(map(_hash, root.frames[:5])),
+        loose_error=0 if root.generic else _hash(_loose(root)),
+        pictured=root.source == "picture",
+        frames=tuple(map(_hash, map(loose_name, root.frames[:5]))),
         terms=terms.tobytes(),
         weights=weights.clip(1, 255).astype(np.uint8).tobytes(),
     )
@@ -147,6 +153,10 @@ def _embedding_text(title: str, root: Trace, sentences: str) -> str:
 def _place(trace: Trace) -> str:
     """Two bare null dereferences are the same error only if they are in the same function."""
     return "".join(trace.frames[:1]) if is_stock(trace.error) else ""
+
+
+def _loose(trace: Trace) -> str:
+    return loose_key(trace.error) + loose_name(_place(trace))
 
 
 def _hash(text: str) -> int:
@@ -169,14 +179,14 @@ def _frames(traces: list[Trace]) -> dict[str, float]:
     weights: dict[str, float] = {}
     for rank, trace in enumerate(traces[:3]):
         for depth, frame in enumerate(trace.frames[:20]):
-            weights.setdefault(frame, 4 / math.sqrt(1 + depth) / (1 + rank))
+            weights.setdefault(loose_name(frame), 4 / math.sqrt(1 + depth) / (1 + rank))
     return weights
 
 
 def _signatures(traces: list[Trace]) -> dict[str, float]:
     telling = [trace for trace in traces[:5] if not trace.generic]
     return dict.fromkeys(
-        (key for t in telling for key in (t.signature, t.error_key + _place(t))), 1.0
+        (key for t in telling for key in (t.signature, t.error_key + _place(t), _loose(t))), 1.0
     )
 
 

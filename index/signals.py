@@ -117,7 +117,7 @@ def _facts(query: IndexedDocument, others: Sequence[IndexedDocument], marks: int
     rows = [
         {
             "both_errors": bool(query.error and other.error),
-            "same_error": bool(query.error) and query.error == other.error,
+            "same_error": _same_error(query, other),
             "same_message": bool(query.message) and query.message == other.message,
             "same_frames": _equal_frames(query, other),
             "same_author": query.author == other.author,
@@ -130,6 +130,11 @@ def _facts(query: IndexedDocument, others: Sequence[IndexedDocument], marks: int
         for other in others
     ]
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+
+
+def _same_error(one: IndexedDocument, other: IndexedDocument) -> bool:
+    misread = (one.pictured or other.pictured) and one.loose_error == other.loose_error
+    return bool(one.error) and (one.error == other.error or misread)
 
 
 def _equal_frames(one: IndexedDocument, other: IndexedDocument) -> int:

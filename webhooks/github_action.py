@@ -20,6 +20,7 @@ from bot.assistant import Assistant
 from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
+from corpus.attachments.reader import read_older
 from corpus.errors import RetryLater, WenguError
 from corpus.github import GitHubError, RateLimited, Refused, Tracker, Unavailable
 from corpus.reading.people import is_invalid
@@ -37,6 +38,7 @@ SCHEDULED_EVENTS = ("schedule", "workflow_dispatch")
 # page of issues costs up to twenty points. A scheduled run leaves some points for answering.
 KEPT_POINTS = 300
 SCHEDULED_SECONDS = 15 * 60
+ATTACHMENT_SECONDS = 5 * 60
 EVENT_PAGES = 6
 RECONCILE_REQUESTS = 50
 # How action.yml starts the key of each saved store.
@@ -106,6 +108,7 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
             reconcile(store, tracker, budget=RECONCILE_REQUESTS)
             reread_sources(store, tracker, repository)
             _retract(assistant, tracker, range(2**31))
+            _read_more(assistant, tracker)
     except RateLimited as limit:
         log.warning("%s", limit)
         complete = False
@@ -144,6 +147,16 @@ def blanked(thread: Thread) -> Thread:
     """Blank what is stored, since anyone who opens a pull request can read the cache."""
     comments = tuple(replace(one, body=redact(one.body)) for one in thread.comments)
     return replace(thread, title=redact(thread.title), body=redact(thread.body), comments=comments)
+
+
+def _read_more(assistant: Assistant, tracker: Tracker) -> None:
+    """Read what the settings allow besides the issues. The sweep reports a broken file."""
+    try:
+        settings = assistant.settings(tracker, tracker.repository())
+    except WenguError:
+        return
+    if settings.attachments:
+        read_older(assistant.store, tracker, ATTACHMENT_SECONDS)
 
 
 def _retract(assistant: Assistant, tracker: Tracker, changed: Container[int]) -> None:

@@ -49,7 +49,7 @@ def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
         thread=thread,
         repository=found.repository,
         matches=tuple(judgement.matches),
-        trace=diagnosis.trace if diagnosis else next((t for t in traces if not t.generic), None),
+        trace=diagnosis.trace if diagnosis else next((t for t in traces if t.telling), None),
         known_answer=known_answer,
         diagnosis=diagnosis,
         likely=cards,

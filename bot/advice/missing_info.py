@@ -76,7 +76,8 @@ def missing(
         "version": not pictures and not _VERSION.search(written),
         "reproduction": not (pictures or fenced or _STEPS.search(written)),
     }
-    if traces and not any(trace.frames for trace in traces):
+    # A picture or a log that was read is the output, and there is nothing more to ask of it.
+    if traces and not any(trace.frames or trace.source != "text" for trace in traces):
         absent["trace"] = not pictures and not shows_output
     # A long report may describe its error in words, so only a short one clearly needs a trace.
     needed = {"text", *_usual(alike), *(["trace"] if unshown and len(written) < BARE else [])}

@@ -25,7 +25,7 @@ def diagnose(traces: Sequence[Trace], *, disabled: Container[str] = ()) -> Diagn
 
     Later errors are ignored: they tend to be its consequences, or unrelated.
     """
-    if not traces or _is_only_named(root := traces[0]):
+    if not traces or (root := traces[0]).doubtful or _is_only_named(root):
         return None
     for name, known in known_errors().items():
         if (values := known.recognise(root)) is None:

@@ -82,6 +82,9 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     return {
         "error": code(trace.error) if trace else "",
         "frame": code(trace.frames[0], 80) if trace and trace.frames else "",
+        "read_from": say(language, f"from-{trace.source}")
+        if trace and trace.source != "text"
+        else "",
         "known_answer": reply.known_answer or "",
         "diagnosis": diagnosis
         and {"cause": diagnosis.cause[language], "step": diagnosis.step[language]},

@@ -81,7 +81,7 @@ def recurring(threads: Iterable[Thread], originals: Originals) -> list[Group]:
     preceded_by: dict[Hashable, list[str]] = defaultdict(list)
     for thread in sorted(threads, key=lambda thread: thread.created_at):
         traces = thread_traces(as_of(thread, thread.created_at))
-        if traces and not traces[0].generic and not thread.automatic:
+        if traces and traces[0].telling and not thread.automatic:
             by_message[_message(traces[0])].append(Occurrence(thread, traces[0]))
             for later in traces[1:]:
                 preceded_by[later.error_key, later.frames[:1]].append(traces[0].error_key)

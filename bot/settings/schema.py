@@ -13,7 +13,7 @@ from corpus.text.prose import Language
 
 TEMPLATE_VALUES = (
     *("error", "frame", "known_answer", "diagnosis", "cause", "fix", "change", "repeat"),
-    *("source", "answer", "likely", "others", "similar", "related", "missing"),
+    *("source", "answer", "likely", "read_from", "others", "similar", "related", "missing"),
 )
 
 Text = Annotated[str, Meta(min_length=1, max_length=8000)]
@@ -148,6 +148,9 @@ class Settings(Section, frozen=True, kw_only=True):
     template: Annotated[
         Text | Translated | None, Meta(description="A Jinja template that replaces the comment's.")
     ] = None
+    attachments: Annotated[
+        bool, Meta(description="Read the screenshots and logs that reporters attach.")
+    ] = True
     llm: Annotated[
         bool, Meta(description="Let the operator's language model, if any, read these issues.")
     ] = True

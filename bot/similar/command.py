@@ -33,13 +33,14 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
         with suppress(GitHubError):  # A failed reaction must not block the reply.
             visit.tracker.react(comment.id)
     scope = Scope(visit.repository, settings, visit.complete)
+    issue = visit.with_attachments_read()
     reply = visit.checked(
         lambda: similar(
             visit.index,
             arguments,
             [scope],
             now=poster.clock(),
-            issue=visit.thread,
+            issue=issue,
             judge=visit.judge,
         )
     )

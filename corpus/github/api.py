@@ -46,6 +46,9 @@ class Api:
         self._pace = Pace(hosted=is_hosted(url))
         self._local = threading.local()
 
+    def token(self) -> str | None:
+        return self._token() if self._token else None
+
     def rest(self, verb: str, path: str, body: object = None) -> Response:
         return self._request(verb, path, body, resource="core")
 

@@ -7,13 +7,21 @@ from datetime import datetime
 from typing import Literal, get_args
 from urllib.parse import quote, urlencode
 
-from corpus.github.api import Api
+from corpus.github.api import Api, server_url
 from corpus.github.errors import Gone, Refused
 from corpus.github.reader import Reader
 from corpus.github.remote import Remote
 from corpus.thread import Repository
 
 SETTINGS_PATH = ".github/wengu.yml"
+
+_RENDERED = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    databaseId nameWithOwner isPrivate hasIssuesEnabled
+    issue(number: $number) { bodyHTML comments(first: 20) { nodes { bodyHTML } } }
+  }
+}"""
 
 Permission = Literal["admin", "maintain", "write", "triage", "read", "none"]
 
@@ -24,6 +32,7 @@ class Tracker(Reader):
     def __init__(self, api: Api, repository: Repository, login: Callable[[], str]) -> None:
         super().__init__(Remote(api, repository))
         self._login = login
+        self.server_url, self.token = server_url(api.url), api.token
 
     @property
     def login(self) -> str:
@@ -53,6 +62,12 @@ class Tracker(Reader):
         raise Refused(
             f"{SETTINGS_PATH} in {name} must be a UTF-8 file under 1 MB; save it so.", 422
         )
+
+    def rendered(self, number: int) -> list[str]:
+        """Return an issue's body and first comments as HTML, with signed addresses for pictures."""
+        found = self._remote.graphql(lambda _: _RENDERED, number=number)["issue"]
+        posts = [found, *found["comments"]["nodes"]] if found else []
+        return [post["bodyHTML"] for post in posts if post]
 
     def permission(self, login: str) -> Permission | None:
         """Return someone's real role, which `author_association` hides for private members.

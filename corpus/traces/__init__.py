@@ -4,7 +4,7 @@
 `extract` merges their findings and puts the root cause first. Imports only the thread model.
 """
 
-from corpus.traces.extract import find_traces, thread_traces
+from corpus.traces.extract import find_traces, is_telling, thread_traces
 from corpus.traces.trace import Trace
 
-__all__ = ["Trace", "find_traces", "thread_traces"]
+__all__ = ["Trace", "find_traces", "is_telling", "thread_traces"]

@@ -1,23 +1,45 @@
 """Cut a long text down to the parts near errors, which bounds the parsing time."""
 
-from corpus.traces.parsers import PARSERS
+from corpus.traces.parsers import PARSERS, REPORTS
 
 # GitHub's own limit on a body, so nothing that was typed into it is cut for its length.
 MOST_CHARACTERS = 65_536
 MOST_LINES = 1500
 PIECE = 2048
 BLOCK_LINES = 20
+END = 6000
 
 # A sign is a substring that triggers a parser. Log prefixes are still on, so it may be anywhere.
-_SIGNS = sorted({sign.lstrip("\n") for signs in PARSERS.values() for sign in signs})
+_SIGNS = sorted({sign.lstrip("\n") for signs in (*PARSERS.values(), REPORTS) for sign in signs})
 
 
 def excerpt(text: str) -> str:
     """Return the text, nothing if no parser would read it, or a huge log's parts near errors."""
     if len(text) <= MOST_CHARACTERS:
         return text if any(sign in text for sign in _SIGNS) else ""
+    return _pieces_near_signs(text, MOST_CHARACTERS)
+
+
+def shortened(text: str, most: int) -> str:
+    """Return a log within `most` characters: its parts near errors, and its end."""
+    if len(text) <= most:
+        return text
+    return f"{_pieces_near_signs(text[: -most // 2], most // 2)}{text[-most // 2 :]}"
+
+
+def _pieces_near_signs(text: str, most: int) -> str:
     pieces = [text[start : start + PIECE] for start in range(0, len(text), PIECE)]
-    return "".join(_near_signs(pieces, 1, MOST_CHARACTERS // PIECE))
+    return "".join(_near_signs(pieces, 1, most // PIECE))
+
+
+def ends(text: str) -> str:
+    """Return a text, or the whole lines at each end of a long one, where failures are told."""
+    if len(text) <= 2 * END:
+        return text
+    head, tail = text[:END].rpartition("\n")[0], text[-END:].partition("\n")[2]
+    # The part that is left out may open or close a code block.
+    crossed = text.count("```", len(head), len(text) - len(tail)) % 2
+    return "\n".join([head, "```" * crossed, tail])
 
 
 def telling_lines(text: str) -> list[str]:

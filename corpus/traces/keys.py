@@ -48,6 +48,8 @@ _VARYING = re.compile(
     r"|\b[\da-f]{8}-[\da-f-]{27}\b|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{7,}\b"
     r"|(?<=\w@)[\da-f]+\b|(?<![a-z\d])-?\d+(?:\.\d+)*"
 )
+_MISREAD = re.compile(r"[\W\d_ilo]+")
+_LOOK_ALIKES = str.maketrans("1i0", "llo", " _")
 _TOKEN = re.compile(r"[\w.+-]*\w|[=<>!]=|[<>]")
 
 
@@ -66,6 +68,16 @@ def error_key(error: str) -> str:
     key = _PATH.sub(_path_key, _PLACE.sub("", key))
     key = _VARYING.sub(lambda found: found["code"] or "N", key)
     return " ".join(_TOKEN.findall(key))
+
+
+def loose_key(error: str) -> str:
+    """Return a key that survives OCR: no spaces, digits, or letters that look like digits."""
+    return _MISREAD.sub("", error_key(error).replace("PATH", "").replace("N", ""))[:120]
+
+
+def loose_name(function: str) -> str:
+    """Return a function's name without the differences that OCR is blind to."""
+    return function.lower().translate(_LOOK_ALIKES)
 
 
 def _path_key(path: re.Match[str]) -> str:

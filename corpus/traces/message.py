@@ -3,7 +3,6 @@
 import re
 
 LONGEST = 480
-NO_MESSAGE = "stack trace"
 
 _NOISE = re.compile(
     r"(?: at| @|(?: on| at) (?:unknown )?address| pc| bp| sp)? ?"
@@ -16,6 +15,10 @@ _SOURCE = re.compile(r"\(?at [\[(]?[^\s\[\]()]*[/\\](\w+\.(?:cc|cu|h|cpp)(?:\.h)
 _CHINESE_CLAUSE = re.compile(r"(?<![/\\'\"])[^\x00-\x7f][^。'\"/\\]{0,40}")
 _REPORTER_WORDS = re.compile(
     "请问|请教|怎么|怎样|如何|什么|为何|为啥|咋|求助|求解|我|这个|这是|这样|报错|的错误|问题|谢谢|麻烦|大佬|吗|呢"
+)
+_ONLY_A_HEADING = re.compile(
+    r"(?i)\W*(?:(?:error|exception|full|the)\W+)*"
+    r"(?:stack ?trace|(?:back|call ?)(?:trace|stack)|traceback)\W*"
 )
 _WRAPPER = re.compile(
     r"ChildFailedError|CalledProcessError|ExceptionGroup|ProcessExitedException|ProcessRaised"
@@ -32,7 +35,9 @@ _WRAPPER = re.compile(
     r"|linking with \S+ failed|reader raises an exception|reader thread raised an exception"
     r"|DataLoader \d+ workers exit|returned NULL without setting"
     r"|terminated with the following"
-    r"|aborting due to|[Cc]ould not compile|In (?:user|transformed) code:?$|^stack trace$"
+    r"|aborting due to|[Cc]ould not compile|In (?:user|transformed) code:?$"
+    r"|A failure occurred while executing|finished with non-zero exit|completed with exit code"
+    r"|^Call to `[\w.:]+` failed|^Execution failed for task \S+$|^BUILD FAILED"
 )
 _POINTER = re.compile(
     r"\b(?:see|check|refer to|look at|scroll)\b[\w' ]{0,40}\b(?:above|earlier|previous|preceding)\b"
@@ -58,6 +63,8 @@ def tidy(error: str) -> str:
     error = _without_question(" ".join(error.split()))
     error = _SOURCE.sub(r"(at \1)", _HOME.sub("~", _NOISE.sub("", error)))
     error = " ".join(error.split()).rstrip(" ,;:*")
+    if _ONLY_A_HEADING.fullmatch(error):
+        return ""
     if error.count("`") % 2 and "'" not in error:
         error = error.strip("` ")
     if len(error) > LONGEST:
@@ -78,7 +85,7 @@ def points_elsewhere(error: str) -> bool:
 
 def is_generic(error: str, *, has_frames: bool) -> bool:
     """Tell whether an error only wraps another, or is a stock phrase with no frames."""
-    return is_wrapper(error) or (not has_frames and bool(_STOCK.search(error)))
+    return not error or is_wrapper(error) or (not has_frames and bool(_STOCK.search(error)))
 
 
 def is_wrapper(error: str) -> bool:

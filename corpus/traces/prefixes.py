@@ -23,6 +23,9 @@ _LAYERS = (
     r"==\d+==",  # sanitizers and Valgrind
     r"[a-zA-Z][\w.…-]{1,60} +(?:\|(?: |$)|│ (?=\[))",  # Docker and Kubernetes
     r"\([\w.:<> -]{0,60}pid=\d+[^()]{0,40}\)",  # Ray
+    # Turborepo and Lerna
+    r"(?:@[\w.-]+/)?[a-z][\w-]*:(?:build|dev|test|lint|start|check|type)[\w:-]*?:(?: |$)",
+    r"@[\w.-]+/[\w.-]+: ",
     r"npm (?:ERR!|error)(?! code )|gyp ERR!(?: stack)?",
     r"\d{1,3}>|(?:[^:]{0,200}:){1,2} error MSB4018:",  # MSBuild
 )

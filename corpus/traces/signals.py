@@ -27,7 +27,7 @@ _NAME = r"SIG(?:SEGV|ABRT|FPE|ILL|BUS|TERM|KILL|TRAP|SYS|PIPE)"
 _WORDS = "|".join(SIGNALS)
 _ANY_WORDS = re.compile(_WORDS)
 _NAMED = re.compile(
-    rf"EXC_[A-Z_]+ \({_NAME}\)|(?<=stop reason = )EXC_[A-Z_]+"  # macOS and lldb
+    rf"EXC_[A-Z_]+ \({_NAME}\)|(?:(?<=stop reason = )|(?<=\d: ))EXC_[A-Z_]+"  # macOS and Xcode
     rf"|(?<=signal ){_NAME}(?:, [A-Z][a-z ]+)?"  # gdb
     rf"|{_NAME}(?= \((?:@|0x|Addr))|(?<=Got a ){_NAME}"  # glog and Mono
     rf"|(?<=\d \(){_NAME}(?=\))|(?<=\d, ){_NAME}(?=:)"  # Android and Cargo

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby, islice, takewhile
+from itertools import dropwhile, groupby, islice, takewhile
 
 from msgspec import Struct
 
-from corpus.traces.message import NO_MESSAGE, is_generic, tidy
+from corpus.traces.message import is_generic, tidy
 from corpus.traces.repairs import FENCE
 from corpus.traces.trace import Trace
 
@@ -14,6 +14,11 @@ MOST_FRAMES = 40
 LONGEST_FRAME = 160
 MOST_LINKS = 6
 
+# Functions that only raise an error for their caller, and so are the same for unrelated ones.
+_THROW_HELPER = re.compile(
+    r"(?:^|[.:])_*(?:do_)?(?:[Rr]e)?[Tt]hrow(?:[A-Z_]\w*)?$|ThrowHelper|\.Preconditions\."
+    r"|\.Objects\.(?:require|check)|\.Intrinsics\.|\.util\.Assert\.|\.Validate\.|\.raise_from$|\.reraise$"
+)
 _MID_SENTENCE = re.compile(r"(?:[a-z]+ ){4}")
 
 
@@ -43,8 +48,9 @@ class Stack(Struct, frozen=True):
 
 def make_trace(runtime: str, error: str, frames: Iterable[str] = ()) -> Trace:
     """Return a trace with a tidy error. Nameless frames are dropped, and recursion counts once."""
-    error = tidy(error) or NO_MESSAGE
-    named = groupby(frame[:LONGEST_FRAME] for frame in frames if frame)
+    error = tidy(error)
+    thrown_from = dropwhile(_THROW_HELPER.search, filter(None, frames))
+    named = groupby(frame[:LONGEST_FRAME] for frame in thrown_from)
     kept = tuple(name for name, _ in islice(named, MOST_FRAMES))
     return Trace(runtime, error, kept, is_generic(error, has_frames=bool(kept)))
 

@@ -32,6 +32,10 @@ _NAME_ENDS = re.compile(
     r"\(| \+ ?\d|\+0x| at | from | in | /| \[|@|\.(?:isra|part|cold|constprop)"
     r"|\t| [\w.:-]++/| Line "
 )
+_OBJECTIVE_C = re.compile(r"(?:__\d+)?([-+]\[[^\]]*\]?)")
+# A Go package's path, or what Swift says before a function's name.
+_LEAD_IN = re.compile(r"^(?:[\w.-]++/)++(?=[\w-]+\.)|^(?:closure #\d+ in |specialized |@objc )+")
+_GO_RECEIVER = re.compile(r"\.\(\*(\w+)\)\.")
 _FUNCTION = re.compile(r"[A-Za-z_~][\w:~.$]*")
 # Signal and throw handlers. These frames and those above them only printed the trace.
 _HANDLER = re.compile(
@@ -47,6 +51,10 @@ _PLUMBING = re.compile(
     r"|monoeg_assert|mono_log_write|log_callback$|structured_log_adapter"
     r"|_?Py(?:Eval|Run|Object|CFunction|Function|Method)?_|pybind11::|std::_Function_"
     r"|[-+]\[NS(?:Exception|AssertionHandler) |_*(?:interposition_\w+_)?abort_with"
+    r"|.*doesNotRecognizeSelector|_*(?:CF_)?forwarding|_*objc_(?:msgSend|terminate)|_*swift_|_CFThrow"
+    r"|_*assertionFailure|_*fatalErrorMessage"
+    r"|(?:malloc|calloc|realloc|free|operator ?(?:new|delete))$"
+    r"|runtime\.(?:raise|dieFrom|sig|crash|fatal|throw|go[pP]anic|panic|systemstack|abort)"
 )
 
 
@@ -63,8 +71,9 @@ def telling_functions(symbols: Iterable[str]) -> list[str]:
 
 def function_name(symbol: str) -> str:
     """Return a function's qualified name, without return type, templates or arguments."""
-    if symbol.startswith(("-[", "+[")):
-        return symbol.partition("]")[0] + "]"
+    if method := _OBJECTIVE_C.match(symbol):
+        return method[1]
+    symbol = _GO_RECEIVER.sub(r".\1.", _LEAD_IN.sub("", symbol))
     symbol = _DECORATION.sub("", readable(symbol))
     operator = _OPERATOR.search(symbol)
     untemplated = without_templates(symbol[: operator.start()] if operator else symbol)

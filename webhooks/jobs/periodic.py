@@ -13,10 +13,11 @@ from bot.llm.kept import forget_old
 from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
+from corpus.attachments.reader import read_older
 from corpus.errors import RetryLater
 from corpus.github import Gone
 from corpus.store import pages
-from corpus.sync import reconcile, sync
+from corpus.sync import reconcile, sync, synced_at
 from corpus.thread import Repository, Thread
 from webhooks.jobs import payloads
 from webhooks.jobs.events import SYNC_TRIED, follow
@@ -25,6 +26,7 @@ from webhooks.queue.context import Context
 from webhooks.queue.table import Task
 
 REQUESTS_A_SLICE = 10
+ATTACHMENT_SECONDS = 120
 VOTES_ARE_READ_FOR = timedelta(days=30)
 # One 404 is not enough: GitHub also sends it in some outages, and while a token is being replaced.
 MISSES_BEFORE_ERASED = 5
@@ -58,6 +60,15 @@ def catch_up(context: Context, repository_id: int) -> None:
         _queue_retractions(context, repository, changed)
     store.set_note(repository_id, "caught-up", revision)
     adapt_threshold(store, repository)
+
+
+def read_older_attachments(context: Context, repository_id: int) -> None:
+    """Read for a while, and leave the rest to the next turn so that the cores are mostly free."""
+    tracker = context.tracker(repository_id)
+    if not tracker or not synced_at(context.store, repository_id):
+        return
+    if context.assistant.settings(tracker, tracker.repository()).attachments:
+        read_older(context.store, tracker, ATTACHMENT_SECONDS)
 
 
 def find_repositories(context: Context, _nothing: None) -> None:

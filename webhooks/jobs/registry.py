@@ -21,5 +21,6 @@ KINDS = [
     JobKind("check-installation", periodic.check_installation, slow=True, every=DAY / 4),
     JobKind("poll-votes", periodic.poll_votes, slow=True, every=DAY),
     JobKind("check-quotes", periodic.check_quotes, slow=True, every=DAY),
+    JobKind("read-attachments", periodic.read_older_attachments, slow=True, every=DAY / 48),
     JobKind("sweep", sweep.daily_sweep, slow=True, every=DAY),
 ]

@@ -11,6 +11,7 @@ PARSERS = {
     "javascript": ("\nat ", ".js", "@http"),
     "go": (".go:", "panic: ", "fatal error: "),
     "rust": ("panicked at", "' failed at", "compiler error", "backtrace:", "overflowed its"),
+    "dart": (".dart",),
     "ruby": (":in ",),
     "php": (".php",),
     "apple": ('"faultingThread"',),
@@ -25,6 +26,9 @@ PARSERS = {
     "builds": ("rror", "ERR", "错误", "ndefined ", "***"),
     "lone": (
         *("rror", "ERROR", "xception", "EnforceNotMet", "atal", "not found", "ndefined sym"),
+        *(".cc:", ".cu:", ".h:", "dependency f"),
         *untyped.SIGNS,
     ),
 }
+# The signs of the formats that `corpus.traces.reports` reads.
+REPORTS = ("What went wrong", "FAILED TO START", "╰─▶")

@@ -24,6 +24,8 @@ def parse(lines: list[str]) -> Iterator[Finding]:
     """Yield each failing goroutine. The idle ones that follow it have no heading."""
     read_to = 0
     for stack in find_stacks(lines, _PLACE.match, ends_at=_ends_stack):
+        if lines[max(stack.start - 1, 0)].startswith("#"):
+            continue  # These are gdb's frames, which the native parser reads.
         start, error = heading(lines, stack, _PANIC, reach=12)
         if not error and len(stack.frames) > 1:
             start, error = _logged_error(lines, stack)

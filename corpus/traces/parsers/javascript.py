@@ -15,7 +15,9 @@ _FRAMES = (
     re.compile(r"(?:async )?(?:(?P<name>[\w$./<>]++) \(?)?(?:\S+\.js|node:\S+|\w+):\d+:\d+\)?$"),
 )
 _ERROR = re.compile(r"(?<![\w.])(?:[A-Z]\w*?)?(?:Error|Exception|Failure)(?: \[\w+\])?(?::|$)")
-_ANY_ERROR = re.compile(r"(?i)(?:^|(?<=\s))(?:uncaught|\S*error|\S*exception|failed|cannot)\b")
+_ANY_ERROR = re.compile(
+    r"(?i)(?:^|(?<=\s))(?:uncaught|\S*error|\S*exception|(?:^\w+ )?(?:failed|cannot))\b"
+)
 _CODE = re.compile(r"code: '([A-Z_]+)'")
 _RECEIVER = re.compile(
     r"^(?:Object|Function|Module|exports|module\.exports)\.(?!<)|^.*<anonymous>$|/<.*"
@@ -29,7 +31,7 @@ def parse(lines: list[str]) -> Iterator[Finding]:
     for stack in find_stacks(lines, _frame, ends_at=_ERROR.search, gap=2):
         start, error = heading(lines, stack, _ERROR, reach=12)
         if not error:
-            start, error = heading(lines, stack, _ANY_ERROR, reach=2)
+            start, error = heading(lines, stack, _ANY_ERROR, reach=3)
         if not error and (len(stack.frames) < 3 or not lines[stack.start].startswith("at ")):
             continue
         if error.count('"') % 2:

@@ -18,12 +18,16 @@ _PLAIN = re.compile(
     r"(?<![\w.])(?:Error|Exception|[Ff]atal(?: Python)?(?: error)?|(?:FATAL|LLVM) ERROR|FATAL)"
     r": ?[\w(\[\"'].{7}"
     r"|^lib\w+ error: |rpc error: code = |OMP: Error #|\$'\S{1,40}': command not found"
+    r"|Error response from daemon: |dependency failed to start: "  # Docker and Compose
     r"|error while loading shared libraries: |undefined symbol: \S"
     r"|(?<![\w.+-])[\w.+-]++: (?:cannot open shared object file|command not found)"
-    r"|version [`']?[A-Z]+_[\d.]+' not found|(?:CUDA|CUDNN|cuDNN|NCCL|cuda runtime) error ?[:(]",
+    r"|version [`']?[A-Z]+_[\d.]+' not found|(?:CUDA|CUDNN|cuDNN|NCCL|cuda runtime) error ?[:(]"
+    r"|\([A-Z][A-Za-z]+\) (?=.{8,500}\(at \S+\.(?:cc|cu|h):\d+\))",  # Paddle, caught and printed
     re.ASCII,
 )
-_SIGN = re.compile("rror|xception|NotMet|atal|ERROR|FATAL|not found|cannot open|undefined s")
+_SIGN = re.compile(
+    "rror|xception|NotMet|atal|ERROR|FATAL|not found|cannot open|undefined s|dependency f|\\(at "
+)
 _WARNING = re.compile(r"\w*[wW]arning\b|WARN")
 _JAVASCRIPT = re.compile(
     r"Uncaught|ReferenceError|RangeError|Cannot (?:read|find module)|is not a function"

@@ -21,8 +21,9 @@ _LEADS = (
     r"@ +(?:0x[\da-f]+|[\dA-F]{16}) *",  # glog
     r"frame #\d+: (?:0x[\da-f]+ [^`]*`?)?",  # lldb and c10
     r"#\d+ +pc [\da-f]+ +[^(]*(?:\(offset \w+\) )?\(?",  # Android
-    r"#\d+ +0x[\da-fA-F]+ +(?:in )?",  # gdb and sanitizers
-    r"#\d+ +(?=<signal|[\w:~]++(?:<|\[abi| ?\((?:\)|\w+=|.*\) at )))",
+    r"#\d+\s+0x[\da-fA-F]+ +(?:in )?",  # gdb, Xcode and sanitizers
+    r"#\d+ +(?=<signal|(?:[\w:~./-]|\(\*\w+\))++(?:<|\[abi| ?\((?:\)|\w+=|.*\) at )))",
+    r"#\d+ (?=.* \(\S+\+0x[\da-f]+\))",  # ThreadSanitizer
     r"\d+ +0x[\da-f]+p *",  # Paddle
     r"\d+ +(?=(?:void |std::string )?(?:paddle|paddle_infer|phi|egr|pir|common|std)::)",
     r"\d+\s+\S.{0,50}?\s(?:0x[\da-f]{6,}\s+|\.\.\. |… )",  # macOS
@@ -44,6 +45,8 @@ _MESSAGE = re.compile(
     r"|(?:Address|Leak|Thread|Memory)Sanitizer: (?!DEADLY).+?(?= on | \(pid| /|$)"
     r"|Assertion [`'\"].+ failed|Assertion failed: .+|Assertion at \S+ condition .+"
     r"|^Invalid (?:(?:read|write) of size \d+|free\(.*)|^Conditional jump or move depends.*"
+    r"|^(?:Use of uninitialised value|Syscall param|Mismatched free|Source and destination overl).*"
+    r"|^[\d,]+ .{0,50}blocks are (?:definitely|possibly) lost|(?<=\d: )Fatal error: .+"
     r"|(?:double free or corruption|(?:free|malloc|realloc|munmap_chunk)\(\): )[\w ()!]*"
     r"|stack smashing detected|^Exception: \w+::.+"
     r"|Assertion failure: .+|(?<=!!! )(?:ASSERTION|ABORT): .+|MOZ_(?:CRASH|RELEASE_ASSERT)\(.+",
@@ -51,6 +54,7 @@ _MESSAGE = re.compile(
 )
 _SIGN = re.compile(
     r"\] |\(\):|ailed|erminat|Sanitizer|Assertion|Abort m|free|smash|Invalid |jump|^Exc|!!! |MOZ_"
+    r"|uninitial|Syscall|overlap| lost|Fatal e"
 )
 _THROWN = re.compile(r"(?:instance of '|of type )([\w:]+)")
 _VAGUE = re.compile(r"(?i)\b(?:\w*exception|\w*error|fatal):.{8}")
@@ -108,11 +112,12 @@ def _stacks(lines: list[str]) -> Iterator[Stack]:
 
 
 def _ends_stack(line: str) -> bool:
-    return line.startswith(("Thread ", "***", "PC: ", SUMMARY)) or "Check failed" in line
+    openings = "Thread ", "***", "PC: ", "Address 0x", "Previous ", "Uninitialised value", SUMMARY
+    return line.startswith(openings) or "Check failed" in line
 
 
 def _is_idle(lines: list[str], stack: Stack) -> bool:
-    thread = _THREAD.match(lines[stack.start - 1])
+    thread = _THREAD.match(lines[stack.start - 1]) if stack.start else None
     was_signalled = any(SIGNAL_FRAME in name for name in stack.names)
     return bool(thread and not thread["crashed"] and not was_signalled)
 

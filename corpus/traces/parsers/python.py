@@ -30,6 +30,7 @@ _FATAL = re.compile(r"Fatal Python error: |Windows fatal exception: ")
 _PYTEST_PLACE = re.compile(r"(?P<path>\S+\.py):\d+:(?: (?P<type>[A-Z]\w+))?$")
 _PYTEST_FUNCTION = re.compile(r"(?:async )?def (\w+)\(|_{3,} (?:\w+\.)?(\w+)\S* _{3,}")
 _PLUMBING = re.compile(r"<frozen importlib|PyInstaller|[/\\]importlib[/\\]|[/\\]six\.py$")
+_LISTED = re.compile(r"Exception (Type|Message|Value):\W*(.+)")
 _UNFINISHED = re.compile(r"(?::|,|\b(?:the|a|of|to|is|and|but))$")
 
 
@@ -80,11 +81,20 @@ def _traceback(lines: list[str], stack: Stack) -> Finding | None:
             return Finding(stack.start, end, (make_trace("python", error, frames),))
         if _SECTION.match(lines[index]):
             break
-    if "Traceback (" not in lines[stack.start - 1] and (len(frames) < 2 or "comma" not in first):
+    if listed := _listed_error(lines[max(stack.floor, stack.start - 12) : stack.start]):
+        return Finding(stack.start, stack.end, (make_trace("python", listed, frames),))
+    introduced = stack.start and "Traceback (" in lines[stack.start - 1]
+    if not introduced and (len(frames) < 2 or "comma" not in first):
         return None
     # The paste was cut short, but IPython also names the type above its frames.
     _, error = heading(lines, stack, _BARE_TYPE, reach=2)
     return Finding(stack.start, stack.end, (make_trace("python", error, frames),))
+
+
+def _listed_error(above: list[str]) -> str:
+    """Read an exception that ComfyUI or Django lists by its type and message above the frames."""
+    fields = {found[1]: found[2] for found in map(_LISTED.match, above) if found}
+    return ": ".join(fields.values()) if len(fields) == 2 else ""
 
 
 def _whole_message(lines: list[str], index: int, error: str) -> tuple[int, str]:

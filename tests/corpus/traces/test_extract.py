@@ -80,7 +80,7 @@ def test_an_earlier_run_that_was_killed_does_not_explain_a_stack():
 
 def test_frames_without_a_message_are_generic():
     root = find_traces("at a.B.take(B.java:1)\nat a.B.open(B.java:2)\nat a.B.main(B.java:3)")[0]
-    assert (root.error, root.frames[0], root.generic) == ("stack trace", "a.B.take", True)
+    assert (root.error, root.frames[0], root.generic) == ("", "a.B.take", True)
 
 
 def test_a_stack_without_a_message_takes_the_titles():

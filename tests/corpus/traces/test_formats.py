@@ -4,9 +4,10 @@ from corpus.traces import find_traces
 from tests.corpus.traces.managed_samples import FRAMELESS, MANAGED
 from tests.corpus.traces.native_samples import NATIVE
 from tests.corpus.traces.python_samples import PYTHON
+from tests.corpus.traces.tool_samples import TOOLS
 from tests.corpus.traces.tracker_samples import TRACKERS
 
-SAMPLES = NATIVE | PYTHON | MANAGED | FRAMELESS | TRACKERS
+SAMPLES = NATIVE | PYTHON | MANAGED | FRAMELESS | TRACKERS | TOOLS
 
 
 @pytest.mark.parametrize("name", SAMPLES)

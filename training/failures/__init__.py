@@ -1,0 +1,1 @@
+"""Fit the model that picks the line that states a failure."""
