@@ -23,6 +23,7 @@ from bot.settings.schema import Settings, fetch_settings
 from bot.similar.command import answer_similar
 from bot.visit import Visit
 from corpus.github import Tracker
+from corpus.pages.mirror import drop_pages, sync_pages
 from corpus.sync import upsert_repository
 from corpus.thread import Repository, with_attachments
 from index.search import SearchIndex
@@ -129,6 +130,14 @@ class Assistant:
             settings = fetch_settings(tracker)
             self._settings[repository.id] = (time.monotonic() + SETTINGS_SECONDS, settings)
         return settings
+
+    def follow_docs(self, tracker: Tracker) -> None:
+        """Mirror and index the pages that the settings choose."""
+        if docs := self.settings(tracker, tracker.repository()).pages:
+            sync_pages(self.store, tracker, docs.paths)
+            self.index.pages(tracker.repository_id)
+        else:
+            drop_pages(self.store, tracker.repository_id)
 
     def _why_muted(self, tracker: Tracker, repository: Repository) -> str | None:
         if self.store.note(repository.id, ARCHIVED, bool):

@@ -142,11 +142,12 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         forgetful = not durable and now - thread.created_at <= EDIT_WINDOW
         leave = say(reply.language, "withdrawn") if forgetful else ""
         return poster.withdraw(ADVICE, reply.silence, version, leave=leave)
+    own = [card for card in reply.likely if card.repository.id == visit.repository.id]
     detail = Detail(
         version=version,
-        suggested=tuple(card.thread.number for card in reply.likely),
-        confidence=reply.likely[0].confidence if reply.likely else None,
-        relevance=reply.likely[0].relevance if reply.likely else None,
+        suggested=tuple(card.thread.number for card in own),
+        confidence=own[0].confidence if own else None,
+        relevance=own[0].relevance if own else None,
     )
     return poster.comment(
         ADVICE, render(reply, visit.links, settings), detail, due_since=thread.created_at

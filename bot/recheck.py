@@ -18,13 +18,14 @@ def rechecked(
     store: Store,
     search: Callable[[], Reply],
     tracker_of: Callable[[Repository], Tracker],
-    just_read: int = 0,
+    just_read: tuple[int, int] = (0, 0),
 ) -> Reply:
     """Repeat the search until its threads all exist and its quotes were read afresh.
 
-    Issue `just_read` needs no check. A thread that GitHub cannot serve is linked but not quoted.
+    `just_read` is a repository's id and an issue that needs no check. A thread that GitHub cannot
+    serve is linked but not quoted.
     """
-    fresh = defaultdict[Repository, set[int]](lambda: {0, just_read})
+    fresh = defaultdict[Repository, set[int]](lambda: {0})
     unverified: set[tuple[Repository, int]] = set()
     while True:
         reply, changes = search(), 0
@@ -32,6 +33,7 @@ def rechecked(
         for repository in {reply.repository, *(card.repository for card in cards)}:
             if not repository or repository.imported:
                 continue
+            fresh[repository] |= {just_read[1]} if repository.id == just_read[0] else set()
             own = [card for card in cards if card.repository == repository]
             quoted = {card.thread.number for card in own if card.quotes} - fresh[repository]
             fresh[repository] |= quoted

@@ -6,11 +6,13 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.diagnoses import Diagnosis
+from bot.render.links import Links
+from corpus.pages.sections import Section
 from corpus.reading import Kind, Outcome, Request
 from corpus.text.prose import Language
 from corpus.thread import Repository, Thread
 from corpus.traces import Trace
-from index.match import Match
+from index.match import Match, Tier
 
 
 class Silence(StrEnum):
@@ -76,23 +78,41 @@ class Card(Struct, frozen=True, kw_only=True):
         return [quote for quote in (self.cause, self.fix) if quote]
 
 
+class PageCard(Struct, frozen=True, kw_only=True):
+    """A section of the docs to show. `site_url` is its address on the published site, if any."""
+
+    repository: Repository
+    section: Section
+    title: str
+    site_url: str | None
+    tier: Tier
+    relevance: float
+
+    def url(self, server_url: str) -> str:
+        links = Links(server_url, self.repository.name)
+        return self.site_url or links.page(self.section.path, self.section.anchor)
+
+
 class Reply(Struct, frozen=True, kw_only=True):
     """The reply to `thread`, which is an issue of `repository` or, with number 0, free text.
 
-    `matches` is all that the search found. `quoted` is the likely card whose `answer` or merged
-    change a comment shows unfolded. `notice` is help, or says why there is little to show.
+    `matches` and `sections` are all that the search found. `quoted` is the likely card whose
+    `answer` or merged change a comment shows unfolded. `notice` is help, or says why there is
+    little to show.
     """
 
     language: Language
     thread: Thread
     repository: Repository | None = None
     matches: tuple[Match, ...] = ()
+    sections: tuple[Section, ...] = ()
     trace: Trace | None = None
     known_answer: str | None = None
     diagnosis: Diagnosis | None = None
     likely: tuple[Card, ...] = ()
     related: tuple[Card, ...] = ()
     quoted: Card | None = None
+    pages: tuple[PageCard, ...] = ()
     missing: tuple[Request, ...] = ()
     notice: str | None = None
     silence: Silence | None = None

@@ -31,7 +31,9 @@ from corpus.traces import thread_traces
 SOURCES_A_DAY = 50
 
 _BLOCK_QUOTE = re.compile(r"(?m)^>.*(?:\n>.*)*")
-_CREDIT = re.compile(r"> — \[(.*)\]\(\S*/issues/(\d+)#issuecomment-(\d+)\).{0,60}")
+_CREDIT = re.compile(
+    r"> — \[(.*)\]\(\S*/([^/\s]+/[^/\s]+)/issues/(\d+)#issuecomment-(\d+)\).{0,60}"
+)
 _ERROR = re.compile(r"(?m)^\*\*(?:Error|报错)\*\* ((`+)(?!`).+?(?<!`)\2)(?!`).*\n*")
 # A diagnosis repeats values from the error. Its heading goes too, unless a quoted cause follows.
 _DIAGNOSIS = re.compile(
@@ -44,6 +46,7 @@ class Posted(NamedTuple):
 
     within: Comment
     block: str
+    repository_name: str
     number: int
     comment_id: int
     language: Language
@@ -57,7 +60,8 @@ def retract(visit: Visit) -> None:
         doubted = [
             one for one in _quotations(comment) if not _stands(one, store, repository, links)
         ]
-        unreadable = reread(store, visit.tracker, {one.number for one in doubted})
+        own = {one.number for one in doubted if not _sibling(one, store, repository)}
+        unreadable = reread(store, visit.tracker, own)
         for one in (one for one in doubted if one.number not in unreadable):
             if not _stands(one, store, repository, links) and not _is_known_answer(one, visit):
                 body = _without(body, one)
@@ -84,13 +88,15 @@ def with_stale_quotes(
     return {
         n
         for n, one in posted
-        if one.number in changed and not _stands(one, store, repository, links)
+        if (one.number in changed or one.repository_name != repository.name)
+        and not _stands(one, store, repository, links)
     }
 
 
 def reread_sources(store: Store, tracker: Tracker, repository: Repository) -> list[int]:
     """Read again the quoted threads that were read longest ago, and return their numbers."""
-    quoted = {one.number for _, one in _all_quotations(store, repository, tracker.login)}
+    posted = _all_quotations(store, repository, tracker.login)
+    quoted = {one.number for _, one in posted if not _sibling(one, store, repository)}
     numbers = store.least_recently_read(repository.id, quoted, SOURCES_A_DAY)
     for number in numbers:
         tracker.keep_reserve()
@@ -114,11 +120,15 @@ def _quotations(comment: Comment) -> Iterator[Posted]:
             language: Language = (
                 "en" if credit[1][:2].isascii() and credit[1][-1].isdigit() else "zh"
             )
-            yield Posted(comment, block, int(credit[2]), int(credit[3]), language)
+            yield Posted(comment, block, credit[2], int(credit[3]), int(credit[4]), language)
 
 
 def _stands(posted: Posted, store: Store, repository: Repository, links: Links) -> bool:
     """Tell whether the stored thread still bears a quotation out."""
+    if sibling := _sibling(posted, store, repository):
+        if sibling.private:
+            return False
+        repository, links = sibling, links.to(sibling)
     if not (thread := store.thread(repository.id, posted.number)) or is_invalid(thread):
         return False
     source = next((one for one in thread.comments if one.id == posted.comment_id), None)
@@ -134,6 +144,12 @@ def _stands(posted: Posted, store: Store, repository: Repository, links: Links) 
         for one in answers
     )
     return any(one and finish(str(one["quote"])) == posted.block for one in now)
+
+
+def _sibling(posted: Posted, store: Store, repository: Repository) -> Repository | None:
+    """Return the other repository that a quotation is from. An unknown name is a former own one."""
+    named = store.repository_named(posted.repository_name)
+    return named if named and named.id != repository.id else None
 
 
 def _is_known_answer(posted: Posted, visit: Visit) -> bool:

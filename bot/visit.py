@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.advice.judge import Judge
 from bot.posting import Poster
 from bot.recheck import rechecked
@@ -11,8 +13,9 @@ from bot.reply import Reply
 from bot.settings.schema import Settings
 from corpus.attachments.reader import read_attachments
 from corpus.derived import readings
-from corpus.github import Tracker
+from corpus.github import Gone, Refused, Tracker
 from corpus.reading import Reading
+from corpus.sync import upsert_repository
 from corpus.thread import Repository, Thread, with_attachments
 from corpus.trust import stored_trust
 from index.search import SearchIndex
@@ -36,7 +39,40 @@ class Visit:
     judge: Judge
 
     def checked(self, search: Callable[[], Reply]) -> Reply:
-        return rechecked(self.index.store, search, lambda _: self.tracker, self.thread.number)
+        """Check a reply against GitHub, and search again if a sibling has ceased to be public."""
+
+        def public() -> Reply:
+            while True:
+                reply = search()
+                shown = {
+                    reply.repository,
+                    *(one.repository for one in (*reply.likely, *reply.related)),
+                }
+                if all(
+                    self._is_still_public(one)
+                    for one in shown
+                    if one and one.id != self.repository.id
+                ):
+                    return reply
+
+        just_read = self.repository.id, self.thread.number
+        return rechecked(self.index.store, public, self._tracker_of, just_read)
+
+    def _tracker_of(self, repository: Repository) -> Tracker:
+        return (
+            self.tracker
+            if repository.id == self.repository.id
+            else self.tracker.sibling(repository)
+        )
+
+    def _is_still_public(self, sibling: Repository) -> bool:
+        tracker = self._tracker_of(sibling)
+        try:
+            tracker.absent(())  # Called because it raises if the repository has issues turned off.
+            current = tracker.repository()
+        except (Gone, Refused):
+            current = replace(sibling, private=True)
+        return not upsert_repository(self.index.store, current).private
 
     def with_attachments_read(self) -> Thread:
         """Return the thread with the text of its screenshots and logs, unless that is off."""

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 # The newest migration, named here so that an up-to-date store opens without importing Alembic.
-SCHEMA_VERSION = "0003"
+SCHEMA_VERSION = "0004"
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -74,6 +74,14 @@ derived = _owned_table(
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("name", sa.Text, primary_key=True),
     *(sa.Column(name, sa.Text, nullable=False) for name in ("input_hash", "value")),
+)
+
+# A repository's README, FAQ and docs. `vectors` are the index's, and can be made again.
+pages = _owned_table(
+    "pages",
+    sa.Column("path", sa.Text, primary_key=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("version", "text")),
+    sa.Column("vectors", sa.LargeBinary),
 )
 
 # Small JSON values that belong to a repository, such as the sync cursor.

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from corpus.documents import Document, Ref
+from corpus.pages.mirror import versions
 from corpus.store import Store
 from corpus.thread import Thread
 from corpus.trust import stored_trust
@@ -16,6 +17,7 @@ from index.entry import IndexedDocument, digest
 from index.evidence import evidence, telling_words
 from index.indexer import Indexer, Progress
 from index.match import Match
+from index.pages import PageIndex
 from index.ranker import Ranker, load_ranker
 from index.repository import RepositoryIndex
 from index.rerank import measure_closely
@@ -24,6 +26,7 @@ from index.words import fold, words
 
 # Beyond this many documents in memory, the least recently used repositories are dropped.
 MOST_DOCUMENTS_HELD = 150_000
+MOST_DOCS_HELD = 10
 # The memory that an empty index takes, in documents.
 EMPTY_WEIGHT = 4000
 
@@ -61,6 +64,7 @@ class SearchIndex:
         self.ranker = ranker or load_ranker()
         self.indexer = Indexer(store, encoder)
         self._held: OrderedDict[int, _LoadedIndex] = OrderedDict()
+        self._pages: OrderedDict[int, PageIndex] = OrderedDict()
         self._lock = threading.Lock()
 
     def warm_up(self) -> None:
@@ -79,6 +83,20 @@ class SearchIndex:
             self.indexer.relearn(repository_id)
         for _ in self.indexer.entries(repository_id, self.indexer.backlog(repository_id), progress):
             pass
+
+    def pages(self, repository_id: int) -> PageIndex | None:
+        """Return the index of a repository's docs, made again if they have changed."""
+        if not (stored := versions(self.store, repository_id)):
+            return None
+        held = self._pages.get(repository_id)
+        if not held or held.versions != stored:
+            held = PageIndex(self.store, self.rerank_encoder, repository_id)
+        with self._lock:
+            self._pages[repository_id] = held
+            self._pages.move_to_end(repository_id)
+            if len(self._pages) > MOST_DOCS_HELD:
+                self._pages.popitem(last=False)
+        return held
 
     def query(self, repository_id: int, thread: Thread) -> Document:
         """Load whatever has changed, and return a thread as the document to search with."""

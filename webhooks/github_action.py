@@ -155,6 +155,7 @@ def _read_more(assistant: Assistant, tracker: Tracker) -> None:
         settings = assistant.settings(tracker, tracker.repository())
     except WenguError:
         return
+    assistant.follow_docs(tracker)
     if settings.attachments:
         read_older(assistant.store, tracker, ATTACHMENT_SECONDS)
 

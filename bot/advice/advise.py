@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bot.advice.compose import compose
 from bot.advice.judge import Inquiry, Judge, ranker_judge
 from bot.advice.retrieve import retrieve
+from bot.advice.siblings import merged, sibling_settings, siblings
 from bot.advice.suggestions import Keep
 from bot.advice.threshold import current_threshold
 from bot.diagnoses import diagnose, is_worth_giving
@@ -29,7 +30,12 @@ def advise(
 ) -> Reply:
     """Advise on a new issue. `complete` is false while the index lacks part of the tracker."""
     inquiry = inquire(index, repository, thread, settings, complete=complete, judge=judge)
-    return conclude(inquiry, judge)
+    # The issue's number means another issue in a sibling.
+    there = replace(thread, number=0), sibling_settings(settings)
+    others = [
+        conclude(inquire(index, one, *there)) for one in siblings(index.store, repository, settings)
+    ]
+    return merged(conclude(inquiry, judge), others)
 
 
 def inquire(
@@ -54,7 +60,14 @@ def inquire(
         threshold = replace(threshold, confidence=max(threshold.confidence, STRONG))
     wide = judge is not ranker_judge
     found = retrieve(
-        index, repository, thread, threshold=threshold, asked=asked, keep=keep, wide=wide
+        index,
+        repository,
+        thread,
+        threshold=threshold,
+        asked=asked,
+        keep=keep,
+        wide=wide,
+        docs=bool(settings.pages),
     )
     prose = found.document.prose
     diagnosis = diagnose(found.document.traces, disabled=settings.disabled_diagnoses)

@@ -1,18 +1,23 @@
 """Step three: decide what the reply holds, or why there is none. No I/O."""
 
+from collections.abc import Sequence
+
 from bot.advice.cards import card
 from bot.advice.judge import Inquiry, Judgement, Verdict
 from bot.advice.missing_info import missing
-from bot.reply import Reply, Silence
+from bot.advice.pages import is_cited, page_card
+from bot.reply import PageCard, Reply, Silence
 from bot.settings import safe_regex
 from bot.settings.schema import Settings, in_language
 from corpus.reading import Request, cited_numbers, human_comments
 from corpus.text.prose import Language
 from corpus.thread import Thread
-from index.match import CERTAIN
+from index.match import CERTAIN, RELATED, USEFUL
+from index.pages import PageMatch
 
 MOST_LIKELY = 3
 MOST_RELATED = 3
+MOST_PAGES = 2
 
 
 def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
@@ -31,7 +36,8 @@ def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
     if not asked and any(map(_explains_error, likely)):
         diagnosis = None
 
-    speaks = bool(likely or diagnosis or known_answer)
+    pages = _pages(inquiry, judgement.pages)
+    speaks = bool(likely or diagnosis or known_answer) or any(p.tier == "likely" for p in pages)
     asks = {"never": False, "with-advice": speaks, "always": True}[settings.ask_for_missing]
     requests: tuple[Request, ...] = ()
     if asks and complete and not asked and not known_answer:
@@ -55,9 +61,22 @@ def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
         likely=cards,
         related=tuple(card(one, language) for one in related),
         quoted=answered[0] if answered else None,
+        sections=tuple(one.section for one in judgement.pages),
+        pages=pages,
         missing=requests,
         silence=next((why for why, holds in silences.items() if holds), Silence.NOTHING_LIKELY),
     )
+
+
+def _pages(inquiry: Inquiry, matches: Sequence[PageMatch]) -> tuple[PageCard, ...]:
+    """A section needs the relevance that a thread does. Someone who asks sees any that is near."""
+    found, threshold, cards = inquiry.found, inquiry.threshold, []
+    for one in matches:
+        likely = one.relevance >= max(threshold.relevance or USEFUL, threshold.confidence)
+        news = one.relevance >= RELATED and not is_cited(one.section, found.thread.body)
+        if (docs := inquiry.settings.pages) and (news or (inquiry.asked and one.near)):
+            cards.append(page_card(one, "likely" if likely else "related", found.repository, docs))
+    return tuple(cards[: MOST_PAGES + inquiry.asked])
 
 
 def _is_known(verdict: Verdict, thread: Thread, cited: set[int]) -> bool:

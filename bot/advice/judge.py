@@ -1,5 +1,6 @@
 """Step two: tell which candidates are the same problem, and which of their replies to quote."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from bot.settings.schema import Settings
 from corpus.reading import Answer
 from corpus.text.prose import Language
 from index.match import CERTAIN, Match, Threshold, Tier, tier
+from index.pages import PageMatch
 
 # In characters. A longer answer is folded away, so that the comment needs no scrolling.
 LONGEST_OPEN_QUOTE = 800
@@ -49,11 +51,12 @@ class Verdict(Struct, frozen=True):
 
 
 class Judgement(Struct, frozen=True):
-    """The threads to show and all the matches, each best first, and the diagnosis if it holds."""
+    """The threads to show, all matches and sections, best first, and the diagnosis if it holds."""
 
     verdicts: list[Verdict]
     matches: list[Match]
     diagnosis: Diagnosis | None
+    pages: Sequence[PageMatch] = ()
 
 
 class Judge(Protocol):
@@ -71,7 +74,7 @@ def ranker_judge(inquiry: Inquiry) -> Judgement:
         if confidence < CERTAIN or (answer and len(answer.text) > LONGEST_OPEN_QUOTE):
             answer = None
         verdicts.append(Verdict(one, shown_as, confidence, cause, fix, answer))
-    return Judgement(verdicts, inquiry.found.matches, inquiry.diagnosis)
+    return Judgement(verdicts, inquiry.found.matches, inquiry.diagnosis, inquiry.found.pages)
 
 
 def own_answers(suggestion: Suggestion, inquiry: Inquiry) -> tuple[Answer | None, Answer | None]:

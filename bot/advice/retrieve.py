@@ -1,8 +1,11 @@
 """Step one: find the threads that resemble an issue, and read them."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.advice.pages import find_pages
 from bot.advice.suggestions import Keep, Load, ReadThread, Suggestion, suggest
 from corpus.derived import readings
 from corpus.documents import Document
@@ -10,6 +13,7 @@ from corpus.reading.people import is_spam
 from corpus.thread import Repository, Thread
 from corpus.trust import Trust, stored_trust
 from index.match import Match, Threshold, tier
+from index.pages import PageMatch
 from index.ranker import SHORTLIST
 from index.search import SearchIndex
 
@@ -34,6 +38,7 @@ class Retrieved(Struct, frozen=True):
     candidates: list[Suggestion]
     nearest: list[Suggestion]
     trust: Trust
+    pages: Sequence[PageMatch] = ()
 
 
 def retrieve(
@@ -45,6 +50,7 @@ def retrieve(
     asked: bool,
     keep: Keep | None,
     wide: bool,
+    docs: bool,
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
         found = index.store.threads_numbered(repository.id, numbers).values()
@@ -83,6 +89,7 @@ def retrieve(
         candidates,
         nearest[:MOST_MATCHES],
         trust,
+        find_pages(index, repository, document, ranked, trust) if docs and not keep else (),
     )
 
 

@@ -15,7 +15,7 @@ from bot.llm.edits import Fingerprint, fingerprint
 from bot.llm.endpoint import Endpoint, Unanswered, digest
 from bot.llm.guard import guard_prompt, parse_spared
 from bot.llm.kept import keep, recall
-from bot.llm.prompt import judge_prompt
+from bot.llm.prompt import judge_prompt, shown_pages
 from bot.llm.ruling import Ruling, chosen_answer, judgement, parse_ruling
 from bot.llm.trial import last_trial, run_trial
 from bot.settings.schema import Settings
@@ -48,7 +48,9 @@ class LanguageModel:
 
     def __call__(self, inquiry: Inquiry) -> Judgement:
         found = inquiry.found
-        if not found.nearest or not (inquiry.asked or inquiry.settings.comments):
+        if not (found.nearest or shown_pages(inquiry)) or not (
+            inquiry.asked or inquiry.settings.comments
+        ):
             return ranker_judge(inquiry)
         subject = Subject("judge", found.repository.id, found.thread.number or None)
         try:

@@ -16,11 +16,13 @@ from corpus.reading import Answer
 from corpus.text.prose import Language
 from corpus.thread import Thread
 from corpus.traces import Trace, thread_traces
+from index.pages import PageMatch
 from index.words import fold, words
 
 MOST_TOKENS = 6000
 ISSUE_TOKENS = 800
 TITLE_TOKENS = 70
+MOST_SECTIONS, SECTION_TOKENS = 3, 220
 # The post's share of a thread's room, when its replies want the rest.
 POST_SHARE = 0.4
 # Each candidate gets this much of the room of the one before it.
@@ -45,7 +47,7 @@ def instructions(name: str) -> str:
 def judge_prompt(inquiry: Inquiry) -> tuple[Prompt, list[Place]]:
     """Return the prompt, and the place of each numbered passage, from number 1 on."""
     found = inquiry.found
-    lines = list(_issue(inquiry))
+    lines = [*_issue(inquiry), *_docs(inquiry)]
     room = MOST_TOKENS - tokens(instructions("judge")) - tokens("\n".join(lines))
     asked = set(words(fold(f"{found.thread.title}\n{found.document.prose[:3000]}")))
     shares = [DECAY**rank for rank in range(len(found.nearest))]
@@ -97,6 +99,21 @@ def _issue(inquiry: Inquiry) -> Iterator[str]:
     yield from opening(thread, found.document.traces, text)
     if diagnosis := inquiry.diagnosis:
         yield f"Stock diagnosis: {flat(diagnosis.cause['en'])} {flat(diagnosis.step['en'])}"
+
+
+def shown_pages(inquiry: Inquiry) -> dict[str, PageMatch]:
+    """Return the sections that the model is shown, by their names in the prompt."""
+    near = [one for one in inquiry.found.pages if one.near][:MOST_SECTIONS]
+    return {f"D{at}": one for at, one in enumerate(near, 1)}
+
+
+def _docs(inquiry: Inquiry) -> Iterator[str]:
+    if pages := shown_pages(inquiry):
+        yield from ("", instructions("docs"))
+    for name, one in pages.items():
+        title = " › ".join((*one.section.trail[-2:], one.section.heading))
+        yield f"SECTION {name}: {cut(flat(blanked(title)), TITLE_TOKENS)}"
+        yield f"Text: {post(one.section.text, (), SECTION_TOKENS)}"
 
 
 def _thread(

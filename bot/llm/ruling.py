@@ -1,19 +1,21 @@
 """Turn a model's reply into verdicts. It names threads and passages; the words are the store's."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.advice.judge import Inquiry, Judgement, Verdict, own_answers
 from bot.advice.suggestions import Suggestion
 from bot.llm.endpoint import Unanswered, digest
 from bot.llm.parsing import last_object
-from bot.llm.prompt import Place, quotable
+from bot.llm.prompt import Place, quotable, shown_pages
 from bot.llm.replies import whole_reply
 from corpus.reading import Answer, Kind
 from index.match import CERTAIN, tier
+from index.pages import PageMatch
 
 Grade = Literal["same", "close", "loose", "no"]
 
@@ -52,15 +54,20 @@ class Ruling(Struct, frozen=True):
     grades: list[tuple[int, Grade]]
     choice: Choice | None
     diagnosis: bool
+    # By a digest of each section.
+    pages: dict[str, Grade] = field(default_factory=dict)
 
 
 def parse_ruling(text: str, inquiry: Inquiry, places: Sequence[Place]) -> Ruling:
     """Read a reply, leaving out whatever names a thread or a passage that was not offered."""
     said = last_object(text, _Said)
     shown = {str(one.thread.number): one.thread.number for one in inquiry.found.nearest}
-    named = {key.strip("THREAD thread#"): grade for key, grade in said.threads.items()}
+    named = {
+        re.sub(r"(?i)thread|section|[#\s]", "", key): grade for key, grade in said.threads.items()
+    }
     grades = {shown[key]: grade for key, grade in named.items() if key in shown}
-    if named and not grades:
+    pages = {_key(one): named[name] for name, one in shown_pages(inquiry).items() if name in named}
+    if named and not (grades or pages):
         raise Unanswered("unparsed", "its reply named none of the threads")
     grades |= {number: "no" for number in shown.values() if number not in grades}
     choice = _choice(said, inquiry, places)
@@ -68,6 +75,7 @@ def parse_ruling(text: str, inquiry: Inquiry, places: Sequence[Place]) -> Ruling
         sorted(grades.items(), key=lambda pair: list(CHANCES).index(pair[1])),
         choice if choice and grades[choice.number] in ("same", "close") else None,
         bool(said.diagnosis),
+        pages,
     )
 
 
@@ -117,7 +125,17 @@ def judgement(ruling: Ruling, inquiry: Inquiry) -> Judgement:
     matches = [
         replace(one.match, ref=replace(one.match.ref, key=str(one.thread.number))) for one in graded
     ]
-    return Judgement(verdicts, matches, inquiry.diagnosis if ruling.diagnosis else None)
+    pages = [
+        replace(one, relevance=CHANCES[grade][1], near=grade != "no")
+        for one in inquiry.found.pages
+        for grade in [ruling.pages.get(_key(one), "no")]
+    ]
+    pages.sort(key=lambda one: -one.relevance)
+    return Judgement(verdicts, matches, inquiry.diagnosis if ruling.diagnosis else None, pages)
+
+
+def _key(page: PageMatch) -> str:
+    return digest(page.section.path, page.section.heading, page.section.text)
 
 
 def _graded(suggestion: Suggestion, grade: Grade) -> Suggestion:

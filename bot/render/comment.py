@@ -10,7 +10,7 @@ from bot.render import sandbox
 from bot.render.links import Links
 from bot.render.markdown import code, escape, link, quote, quoted_text
 from bot.render.wording import say
-from bot.reply import Card, Quote, Reply
+from bot.reply import Card, PageCard, Quote, Reply
 from bot.settings.schema import Settings, in_language
 from corpus.text.prose import Language
 from index.match import SIMILAR
@@ -36,7 +36,9 @@ def render(reply: Reply, links: Links, settings: Settings) -> str:
 
 def render_similar(reply: Reply, links: Links) -> str:
     """Return the answer to `/similar`."""
-    headings = {name: say(reply.language, name) for name in ("diagnosis", "likely", "related")}
+    headings = {
+        name: say(reply.language, name) for name in ("diagnosis", "likely", "related", "docs")
+    }
     values = _values(reply, links)
     sections = [{"heading": headings[n], "threads": values[n]} for n in ("likely", "related")]
     more = {"headings": headings, "sections": sections, "notice": escape(reply.notice or "")}
@@ -49,15 +51,17 @@ def finish(text: str) -> str:
 
 def card_values(card: Card, links: Links, language: Language) -> dict[str, Any]:
     """Return what a template may say of one thread, all of it safe Markdown."""
-    number, url, change = card.thread.number, links.thread(card.thread.number), ""
+    own = card.repository.name == links.repository_name
+    number, links, change = card.thread.number, links.to(card.repository), ""
+    name, url = f"{'' if own else card.repository.name}#{number}", links.thread(number)
     if merged := card.change:
-        name = link(escape(merged.name), links.quiet(merged.url))
-        change = say(language, "merged", change=name, date=merged.merged_at.date())
+        fixed_by = link(escape(merged.name), links.quiet(merged.url))
+        change = say(language, "merged", change=fixed_by, date=merged.merged_at.date())
     return {
         "number": number,
         "title": escape(card.thread.title, 100),
         "url": url,
-        "link": link(escape(f"#{number} {card.thread.title}", 100), url),
+        "link": link(escape(f"{name} {card.thread.title}", 100), url),
         "icon": card.icon,
         "state": card.status,
         "why": escape(card.why),
@@ -76,7 +80,8 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     language, trace, diagnosis = reply.language, reply.trace, reply.diagnosis
     quoted = card_values(reply.quoted, links, language) if reply.quoted else {}
     change = reply.quoted and reply.quoted.change
-    answer = reply.quoted and quotation(reply.quoted.answer, reply.quoted.thread.number, links)
+    card = reply.quoted
+    answer = card and quotation(card.answer, card.thread.number, links.to(card.repository))
     source = reply.quoted if answer or change else None
     others = [one for one in reply.likely if one != source]
     return {
@@ -98,8 +103,14 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
         "others": [card_values(one, links, language) for one in others],
         "similar": bool(others) and min(one.confidence for one in others) >= SIMILAR,
         "related": [card_values(one, links, language) for one in reply.related],
+        "pages": [_page_link(one, links) for one in reply.pages if one.tier == "likely"],
+        "related_pages": [_page_link(one, links) for one in reply.pages if one.tier == "related"],
         "missing": say(language, "and").join(say(language, f"ask-{it}") for it in reply.missing),
     }
+
+
+def _page_link(page: PageCard, links: Links) -> str:
+    return link(escape(page.title, 120), page.url(links.server_url))
 
 
 def quotation(said: Quote | None, number: int, links: Links) -> dict[str, object] | None:

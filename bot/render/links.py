@@ -1,8 +1,11 @@
 """Build links to a GitHub server that, where possible, leave no backlink on the linked issue."""
 
 import re
+from urllib.parse import quote
 
 from msgspec import Struct
+
+from corpus.thread import Repository
 
 _REDIRECT = "https://redirect.github.com"
 _GITHUB = re.compile(r"https?://(?:www\.|redirect\.)?github\.com(?=/|$)", re.IGNORECASE)
@@ -23,6 +26,13 @@ class Links(Struct, frozen=True):
 
     def comment(self, number: int, comment_id: int) -> str:
         return f"{self.thread(number)}#issuecomment-{comment_id}"
+
+    def page(self, path: str, anchor: str) -> str:
+        url = f"{self.server_url.rstrip('/')}/{self.repository_name}/blob/HEAD/{quote(path)}"
+        return f"{url}#{quote(anchor)}" if anchor else url
+
+    def to(self, repository: Repository) -> "Links":
+        return Links(self.server_url, repository.name)
 
     def quiet(self, url: str) -> str:
         """Send a link through the redirect host, which only github.com has."""

@@ -7,14 +7,15 @@ from msgspec import Struct
 from bot.render.blocks import LONGEST_QUOTE, one_line, plain
 from bot.render.links import Links
 from bot.render.wording import say
-from bot.reply import Card, Reply
+from bot.reply import Card, PageCard, Reply
 from corpus.text.prose import Language
 
 
 class Item(Struct, frozen=True, kw_only=True):
-    """One thread. `note` is its state and why it matched; `answers` are labels with their texts."""
+    """A thread's `card`, or a section of the docs. `answers` are labels with their texts."""
 
-    card: Card
+    card: Card | None = None
+    icon: str
     title: str
     name: str
     url: str
@@ -38,8 +39,16 @@ def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> 
     for name, cards in (("likely", reply.likely), ("related", reply.related)):
         if items := tuple(_item(card, server_url, language, longest_quote) for card in cards):
             yield Part(say(language, name), items=items)
+    if pages := tuple(_page_item(page, server_url) for page in reply.pages):
+        yield Part(say(language, "docs"), items=pages)
     if reply.notice:
         yield Part("", reply.notice)
+
+
+def _page_item(page: PageCard, server_url: str) -> Item:
+    title, path = one_line(page.title, 150), one_line(page.section.path, 150)
+    url = page.url(server_url)
+    return Item(icon="📖", title=title, name=page.repository.name, url=url, note=path, answers=[])
 
 
 def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
@@ -53,6 +62,7 @@ def _item(card: Card, server_url: str, language: Language, longest_quote: int) -
         answers.insert(0, ("", f"{merged} {one_line(change.url, 300)}"))
     return Item(
         card=card,
+        icon=card.icon,
         title=one_line(card.thread.title, 150),
         name=f"{card.repository.name}#{card.thread.number}",
         url=Links(server_url, card.repository.name).address(card.thread.number),

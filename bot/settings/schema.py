@@ -13,7 +13,18 @@ from corpus.text.prose import Language
 
 TEMPLATE_VALUES = (
     *("error", "frame", "known_answer", "diagnosis", "cause", "fix", "change", "repeat"),
-    *("source", "answer", "likely", "read_from", "others", "similar", "related", "missing"),
+    *(
+        "source",
+        "answer",
+        "likely",
+        "read_from",
+        "pages",
+        "related_pages",
+        "others",
+        "similar",
+        "related",
+        "missing",
+    ),
 )
 
 Text = Annotated[str, Meta(min_length=1, max_length=8000)]
@@ -56,6 +67,18 @@ class KnownAnswer(Section, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         safe_regex.compiled(self.pattern)
+
+
+class Docs(Section, frozen=True, kw_only=True):
+    """Which pages are searched, and where they are published."""
+
+    paths: Annotated[
+        tuple[Text, ...] | None, Meta(max_length=100, description="Folders, files or patterns.")
+    ] = None
+    site: Annotated[
+        dict[str, Annotated[str, Meta(pattern=r"^https?://[^\s<>|]+$")]],
+        Meta(description="The address at which each folder is published."),
+    ] = {}
 
 
 class Similar(Section, frozen=True, kw_only=True):
@@ -151,6 +174,13 @@ class Settings(Section, frozen=True, kw_only=True):
     attachments: Annotated[
         bool, Meta(description="Read the screenshots and logs that reporters attach.")
     ] = True
+    docs: Annotated[
+        bool | tuple[Text, ...] | Docs, Meta(description="Search the README, FAQ and docs.")
+    ] = True
+    also_search: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"^[\w.-]+(/[\w.-]+)?$")], ...],
+        Meta(max_length=9, description="Other repositories whose issues are searched too."),
+    ] = ()
     llm: Annotated[
         bool, Meta(description="Let the operator's language model, if any, read these issues.")
     ] = True
@@ -166,6 +196,13 @@ class Settings(Section, frozen=True, kw_only=True):
             from bot.render.sandbox import names
 
             _check_names(names(source), TEMPLATE_VALUES, "the template has no value")
+
+    @property
+    def pages(self) -> Docs | None:
+        """Return `docs` in its long form, or None if it is off."""
+        if isinstance(self.docs, Docs):
+            return None if self.docs.paths == () else self.docs
+        return Docs(paths=None if self.docs is True else self.docs) if self.docs else None
 
     def reply_language(self, written: Language) -> Language:
         return written if self.language == "auto" else self.language

@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot.action_log import history
+from bot.advice.siblings import sibling_settings, siblings
 from bot.posting import own_comments
 from bot.render.comment import render_similar
 from bot.settings.schema import Similar
@@ -15,7 +16,7 @@ from corpus.thread import Comment
 
 
 def answer_similar(visit: Visit, comment: Comment) -> None:
-    """Reply to a person's comment if it holds the command. Only this repository is searched."""
+    """Reply to a person's comment if it holds the command."""
     arguments = find_command(comment.body)
     if arguments is None:
         return
@@ -32,13 +33,18 @@ def answer_similar(visit: Visit, comment: Comment) -> None:
     if not poster.muted():
         with suppress(GitHubError):  # A failed reaction must not block the reply.
             visit.tracker.react(comment.id)
-    scope = Scope(visit.repository, settings, visit.complete)
     issue = visit.with_attachments_read()
+
+    def scopes() -> list[Scope]:
+        others = siblings(visit.index.store, visit.repository, settings)
+        own = Scope(visit.repository, settings, visit.complete)
+        return [own, *(Scope(one, sibling_settings(settings)) for one in others)]
+
     reply = visit.checked(
         lambda: similar(
             visit.index,
             arguments,
-            [scope],
+            scopes(),
             now=poster.clock(),
             issue=issue,
             judge=visit.judge,

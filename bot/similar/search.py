@@ -1,17 +1,17 @@
 """Answer `/similar` with a reply that GitHub, chat or the terminal can show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.advice.advise import conclude, inquire
-from bot.advice.compose import MOST_LIKELY, MOST_RELATED
 from bot.advice.judge import Judge, ranker_judge
+from bot.advice.siblings import merged
 from bot.advice.suggestions import Keep
 from bot.render.wording import say
-from bot.reply import Card, Reply
+from bot.reply import Reply
 from bot.settings.schema import Settings
 from bot.similar.grammar import Query, State, parse_query
 from corpus.text.prose import Language, language, prose
@@ -48,19 +48,22 @@ def similar(
     default_language: Language | None = None,
     refresh: Callable[[Scope], Scope | None] = lambda scope: scope,
     judge: Judge = ranker_judge,
+    most: int = MOST_REPOSITORIES,
+    picture: Thread | None = None,
 ) -> Reply:
     """Answer the text that follows `/similar`. A reply with no `repository` is only a notice.
 
     Nothing outside `visible` is looked up, so a hidden repository reads as an unknown one.
     `refresh` updates a scope before its use, or hides it. `issue` is where the command was written,
     in the first scope. If the asker's words show no language, `default_language` is used.
+    A `picture` takes the place of the text.
     """
 
     def named(name: str | None) -> list[Scope]:
         """Return the scopes of this name, with or without the owner; with no name, all."""
         ending = f"/{name.lower()}" if name else ""
         found = [s for s in visible if f"/{s.repository.name}".lower().endswith(ending)]
-        if len(found) > MOST_REPOSITORIES:
+        if len(found) > most:
             raise _Unanswerable("which-repository")
         if not (found := list(filter(None, map(refresh, found)))):
             raise _Unanswerable("no-repository" if name else "no-repositories")
@@ -72,8 +75,11 @@ def similar(
     try:
         if not (query := parse_query(arguments)):
             raise _Unanswerable("usage")
-        thread, home = _subject(index, query, named, issue, now)
-        scopes = [home] if home and not query.repository else named(query.repository)
+        thread, home = (picture, None) if picture else _subject(index, query, named, issue, now)
+        # A named issue's own repository is searched even when there are too many to search all.
+        crowded = home and not query.repository and len(visible) > most
+        scopes = [home] if home and crowded else named(query.repository)
+        scopes.sort(key=lambda scope: scope != home)
     except _Unanswerable as reason:
         spoken = (visible[0].settings if issue else Settings()).reply_language(spoken or "en")
         nothing = new_thread(title="", body="", created_at=now)
@@ -94,18 +100,14 @@ def similar(
             judge=judge,
         )
         replies.append(conclude(inquiry, judge))
-    likely = _best((card for one in replies for card in one.likely), MOST_LIKELY)
-    related = _best((card for one in replies for card in one.related), MOST_RELATED)
-    notice = None if likely or related else "none"
+    reply = merged(replies[0], replies[1:])
+    notice = None if reply.likely or reply.related or reply.pages else "none"
     notice = notice if all(scope.complete for scope in scopes) else "incomplete"
     return replace(
-        replies[0],
+        reply,
         repository=(home or scopes[0]).repository,
         thread=thread,
-        known_answer=next((one.known_answer for one in replies if one.known_answer), None),
-        likely=likely,
-        related=related,
-        notice=notice and say(replies[0].language, notice),
+        notice=notice and say(reply.language, notice),
     )
 
 
@@ -133,12 +135,9 @@ def _subject(
             raise _Unanswerable("usage")
         return issue, named(None)[0]
     home, *others = named(query.home or query.repository)
-    if others:
+    # On GitHub, a bare number is of the repository that it is written in.
+    if others and (query.home or query.repository or not issue):
         raise _Unanswerable("which-repository")
     if thread := index.store.thread(home.repository.id, query.number):
         return thread, home
     raise _Unanswerable("no-issue" if home.complete else "incomplete")
-
-
-def _best(cards: Iterable[Card], most: int) -> tuple[Card, ...]:
-    return tuple(sorted(cards, key=lambda card: -card.rank_score)[:most])

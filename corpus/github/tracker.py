@@ -4,7 +4,7 @@ from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 from urllib.parse import quote, urlencode
 
 from corpus.github.api import Api, server_url
@@ -14,6 +14,7 @@ from corpus.github.remote import Remote
 from corpus.thread import Repository
 
 SETTINGS_PATH = ".github/wengu.yml"
+SYMBOLIC_LINK = "120000"
 
 _RENDERED = """
 query($owner: String!, $name: String!, $number: Int!) {
@@ -26,18 +27,28 @@ query($owner: String!, $name: String!, $number: Int!) {
 Permission = Literal["admin", "maintain", "write", "triage", "read", "none"]
 
 
+class File(NamedTuple):
+    path: str
+    sha: str
+    size: int
+
+
 class Tracker(Reader):
     """One repository's issues. Any call may raise RateLimited, Unavailable, Refused or Gone."""
 
     def __init__(self, api: Api, repository: Repository, login: Callable[[], str]) -> None:
         super().__init__(Remote(api, repository))
-        self._login = login
+        self._api, self._login = api, login
         self.server_url, self.token = server_url(api.url), api.token
 
     @property
     def login(self) -> str:
         """The author of what Wengu writes, as `Comment.author` gives it."""
         return self._login()
+
+    def sibling(self, repository: Repository) -> "Tracker":
+        """Open another repository with the same credential."""
+        return Tracker(self._api, repository, self._login)
 
     def settings_text(self) -> str | None:
         """Return the settings file on the default branch. None means that there surely is none."""
@@ -62,6 +73,16 @@ class Tracker(Reader):
         raise Refused(
             f"{SETTINGS_PATH} in {name} must be a UTF-8 file under 1 MB; save it so.", 422
         )
+
+    def files(self) -> list[File]:
+        """Return the default branch's files. Of a huge repository, GitHub lists only 100,000."""
+        branch = quote(self._remote.rest("GET", "")["default_branch"], safe="")
+        tree = self._remote.rest("GET", f"/git/trees/{branch}?recursive=1")["tree"]
+        plain = (one for one in tree if one["type"] == "blob" and one["mode"] != SYMBOLIC_LINK)
+        return [File(one["path"], one["sha"], one.get("size", 0)) for one in plain]
+
+    def blob(self, sha: str) -> bytes:
+        return b64decode(self._remote.rest("GET", f"/git/blobs/{sha}")["content"])
 
     def rendered(self, number: int) -> list[str]:
         """Return an issue's body and first comments as HTML, with signed addresses for pictures."""

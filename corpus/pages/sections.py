@@ -15,10 +15,13 @@ QUESTION_LEVEL = 9
 
 _FRONT_MATTER = re.compile(r"\A---\n(?s:.{0,5000}?)\n---\n")
 _UNDERLINE = re.compile(r"([=~^\"'`#*+_-])\1{2,}\s*")
-_FAQ = re.compile(r"(?i)(?<![a-z])faqs?(?![a-z])|frequently asked|常见问题|问答")
+_FAQ = re.compile(
+    r"(?i)(?<![a-z])faqs?(?![a-z])|frequently asked|常见问题|问答|troubleshoot|故障排"
+)
 # A question that is set in bold, folded, or marked with Q.
 _QUESTION = re.compile(
-    r"(?:[-*] |\d+[.、] ?)?(?:\*\*(.{4,200}?)\*\*[?？]?|(?:<details>\s*)?<summary>(.{4,300})</summary>"
+    r"(?:[-*] |\d+[.、] ?)?(?:\*\*(.{4,200}?)\*\*[?？]?|(?:<details>\s*)?<summary>"
+    r"(.{4,300})</summary>"
     r"|(?:Q[\d.]*|问题?[\d.]*)[:：.] ?(.{4,200}))\s*$"
 )
 _MARKUP = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)|<[^<>]+>|\{:? ?#[^{}]*\}|[`*]")
@@ -33,6 +36,12 @@ class Section(Struct, frozen=True, kw_only=True):
     trail: tuple[str, ...]
     anchor: str
     text: str
+
+    @property
+    def is_question(self) -> bool:
+        """Tell whether it is an entry of an FAQ, or reads like one."""
+        in_faq = any(map(_FAQ.search, (self.path, *self.trail)))
+        return in_faq or self.heading.endswith(("?", "？"))
 
 
 class _Heading(NamedTuple):

@@ -58,6 +58,8 @@ class Hub:
         self.points = None
         self.comment_ids = count(2**32)
         self._faults = []
+        # Replies by path, or functions of the request, for what people have attached.
+        self.uploads = {}
         self._server = serve(self._answer, self.clock)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
@@ -90,6 +92,17 @@ class Hub:
     @property
     def writes(self):
         return [request for request in self.requests if request.writes]
+
+    def upload(self, data, name=None):
+        """Store bytes, a Reply or a function as an attachment, and return its address."""
+        number = len(self.uploads) + 1
+        path = (
+            f"/user-attachments/files/{number}/{name}"
+            if name
+            else f"/user-attachments/assets/a{number:07}"
+        )
+        self.uploads[path] = Reply(200, data) if isinstance(data, bytes) else data
+        return self.url + path
 
     def fail(self, kind, method=None, path="", *, times=1, **options):
         """Answer the next requests that match a method and a pattern with a `wire.Fault`."""
@@ -188,6 +201,9 @@ class Hub:
         return problem(fault.kind, "Server Error")
 
     def _route(self, request):
+        if request.path.startswith("/user-attachments/"):
+            found = self.uploads.get(request.path, problem(404, "Not Found"))
+            return found(request) if callable(found) else found
         if self.emulator is None:
             return None
         if request.path.endswith("/settings/apps/new"):

@@ -207,8 +207,11 @@ class Repo:
 
     @locked
     def write_settings(self, text):
-        """Commit .github/wengu.yml, from text or bytes."""
-        path = f"/repos/{self.name}/contents/{SETTINGS_PATH}"
+        self.write_file(SETTINGS_PATH, text)
+
+    def write_file(self, name, text):
+        """Commit a file, from text or bytes."""
+        path = f"/repos/{self.name}/contents/{name}"
         content = b64encode(text.encode() if isinstance(text, str) else text).decode()
         status, old = self.hub.emulator.request("GET", path)
         replaces = {"sha": old["sha"]} if status == 200 else {}

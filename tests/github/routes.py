@@ -122,6 +122,12 @@ def _in_repository(repo, request, rest, login):
         reply = _forward(hub, request, f"/repos/{repo.name}{rest}")
         installed = INSTALLATIONS[repo.name.split("/")[0]] in hub.installations
         return Reply(200, _installation(hub, reply.data)) if installed else NOT_FOUND
+    if rest.startswith("/git/"):
+        if as_app and repo.data["private"] and "contents" not in hub.permissions:
+            return FORBIDDEN
+        return Reply(
+            *hub.emulator.request("GET", f"/repos/{repo.name}{rest}?{urlencode(request.query)}")
+        )
     if rest.startswith("/contents/"):
         if (
             as_app

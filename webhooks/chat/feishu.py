@@ -229,7 +229,7 @@ def _elements(part: Part) -> Iterator[dict[str, object]]:
 
 def _link(item: Item, title: str) -> dict[str, object]:
     button = {"tag": "button", "type": "default", "text": _plain(item.name), "url": item.url}
-    return {"tag": "div", "text": _plain(f"{item.card.icon} {title}"), "extra": button}
+    return {"tag": "div", "text": _plain(f"{item.icon} {title}"), "extra": button}
 
 
 def _plain(text: str) -> dict[str, str]:

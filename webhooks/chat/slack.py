@@ -99,7 +99,7 @@ def _blocks(part: Part) -> Iterator[dict[str, object]]:
         yield {"type": "section", "text": _plain(part.text)}
     for item in part.items:
         link = _marked(f"<{item.url}|{item.name}>")
-        yield {"type": "section", "text": _plain(f"{item.card.icon} {item.title}")}
+        yield {"type": "section", "text": _plain(f"{item.icon} {item.title}")}
         yield {"type": "context", "elements": [link, _plain(item.note)]}
         for label, text in item.answers:
             yield {"type": "section", "text": _plain(f"{label} {text}".lstrip())}

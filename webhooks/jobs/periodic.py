@@ -71,6 +71,11 @@ def read_older_attachments(context: Context, repository_id: int) -> None:
         read_older(context.store, tracker, ATTACHMENT_SECONDS)
 
 
+def follow_docs(context: Context, repository_id: int) -> None:
+    if tracker := context.tracker(repository_id):
+        context.assistant.follow_docs(tracker)
+
+
 def find_repositories(context: Context, _nothing: None) -> None:
     """Start serving the repositories whose installation delivery was missed."""
     if not (app := context.github.app):

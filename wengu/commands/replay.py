@@ -26,6 +26,7 @@ from corpus.files import read_threads
 from corpus.github import GitHub
 from corpus.github.api import server_url
 from corpus.github.client import api_url
+from corpus.pages.mirror import import_pages
 from corpus.sync import is_mirrored, synced_at
 from corpus.text.prose import Language
 from corpus.thread import Repository, Thread, is_repository_name
@@ -60,6 +61,12 @@ def _numbers(text: str) -> set[int]:
     help="The report's language. By default, that of most of the latest issues.",
 )
 @click.option("--repo", metavar="OWNER/REPO", help="Where a file's issues are from, for links.")
+@click.option(
+    "--docs",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Search this checkout's README, FAQ and docs too.",
+)
 @settings_option
 def command(
     source: str,
@@ -69,6 +76,7 @@ def command(
     out: Path | None,
     language: Language | None,
     repo: str | None,
+    docs: Path | None,
     settings: Settings | None,
 ) -> None:
     """Go through a tracker in time order, answering each issue from what was known then.
@@ -87,6 +95,8 @@ def command(
             stored, threads, now = _from_store(source, scratch)
         name = stored.name if stored else repo or UNNAMED
         links = Links(server_url(api_url()), name)
+        if docs:
+            _read_docs(scratch, name, docs, settings)
         model = model_for(scratch, stored, settings, capped=False)
         judge: Judge = model or ranker_judge
         if model:
@@ -129,6 +139,14 @@ def _check_options(
         raise WenguError(f"{out.parent} is not a folder that can be written; change --report.")
     if out and out.exists() and Path(source).exists() and out.samefile(source):
         raise WenguError(f"The report would overwrite {source}; give --report another name.")
+
+
+def _read_docs(scratch: SearchIndex, name: str, folder: Path, settings: Settings) -> None:
+    repository, chosen = scratch.store.repository_for_import(name), settings.pages
+    if chosen and not import_pages(scratch.store, repository.id, folder, chosen.paths):
+        raise WenguError(
+            f"{folder} has no README, FAQ or docs; give the checkout's top folder, or set `docs`."
+        )
 
 
 def _answered(threads: list[Thread], first: int | None, only: set[int] | None, latest: int) -> int:
@@ -176,6 +194,7 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
         ],
         "posted": [card.thread.number for card in reply.likely],
         "quotes": list(_open_quotes(reply, links)),
+        "pages": [{"path": one.path, "line": one.line} for one in reply.sections],
         "commented": reply.silence is None,
         "diagnosis": reply.diagnosis and reply.diagnosis.id,
         "silence": reply.silence,
@@ -190,6 +209,7 @@ def _open_quotes(reply: Reply, links: Links) -> Iterator[dict[str, Any]]:
 
 def _line(reply: Reply) -> str:
     said = [f"#{card.thread.number} ({card.confidence:.0%})" for card in reply.likely]
+    said += [one.section.path for one in reply.pages if one.tier == "likely"]
     if reply.diagnosis:
         said.append(f"diagnosis {reply.diagnosis.id}")
     outcome = f"silent: {reply.silence}" if reply.silence else ", ".join(said) or "comment"

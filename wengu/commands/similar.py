@@ -2,13 +2,14 @@ import os
 import re
 import sys
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import click
 import msgspec
 
 from bot.advice.advise import advise
-from bot.advice.judge import Judge, ranker_judge
+from bot.advice.judge import Inquiry, Judgement, ranker_judge
 from bot.first_reply import is_new, skip_reason
 from bot.render.comment import render
 from bot.render.links import Links
@@ -17,6 +18,7 @@ from bot.reply import Reply, Silence
 from bot.settings.schema import Settings, fetch_settings
 from bot.similar.grammar import parse_query
 from bot.similar.search import Scope, similar
+from corpus.attachments.ocr import is_picture, picture_thread
 from corpus.errors import WenguError
 from corpus.files import read_text
 from corpus.github import GitHub
@@ -31,7 +33,7 @@ from wengu.wiring import open_index, open_store, stored_repository
 
 # A pasted error may well start with a dash.
 @click.command("similar", context_settings={"ignore_unknown_options": True})
-@click.argument("words", nargs=-1, metavar="[TEXT | NUMBER | URL | -]")
+@click.argument("words", nargs=-1, metavar="[TEXT | NUMBER | URL | PICTURE | -]")
 @repo_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--comment", is_flag=True, help="Print the comment that would be posted.")
@@ -43,38 +45,47 @@ def command(
     comment: bool,
     settings: Settings | None,
 ) -> None:
-    """Search for threads like a text, a stored issue, or what is piped in.
+    """Search for threads like a text, a stored issue, a screenshot, or what is piped in.
 
     Add is:solved or is:open to narrow the search. With credentials, --comment follows the
     repository's own .github/wengu.yml.
     """
     if as_json and comment:
         raise click.UsageError("Choose one of --json and --comment.")
-    asked = _arguments(words)
-    query = parse_query(asked)
-    store = open_store()
-    named = (query.home or query.repository) if query else None
-    repository = stored_repository(store, repo or named)
-    if comment and not settings and not repository.imported and has_credentials():
-        settings = fetch_settings(GitHub.from_environment().tracker(repository))
-    scope = Scope(repository, settings or Settings(), is_mirrored(store, repository))
-    index = open_index(store)
-    links = Links(server_url(api_url()), repository.name)
+    picture = picture_thread(words[-1]) if words and is_picture(words[-1]) else None
+    asked = " ".join(words[:-1]) if picture else _arguments(words)
+    query, store = parse_query(asked), open_store()
+    named = repo or (query and (query.repository or (comment and query.home)))
+    everywhere = not (named or comment) and store.repositories()
+    searched = everywhere or [stored_repository(store, named or None)]
+    if query and query.home and not repo:
+        searched = list(dict.fromkeys([*searched, stored_repository(store, query.home)]))
+    if comment and not settings and not searched[0].imported and has_credentials():
+        settings = fetch_settings(GitHub.from_environment().tracker(searched[0]))
+    settings, index = settings or Settings(), open_index(store)
+    scopes = [Scope(one, settings, is_mirrored(store, one)) for one in searched]
+    links = Links(server_url(api_url()), searched[0].name)
+    models = {one.id: model_for(index, one, settings) for one in searched}
 
-    judge: Judge = model_for(index, repository, scope.settings) or ranker_judge
-    # For a comment, this search only finds the issue that is meant.
-    reply = similar(
-        index, asked, [scope], now=datetime.now(UTC), judge=ranker_judge if comment else judge
+    def judge(inquiry: Inquiry) -> Judgement:
+        return (models[inquiry.found.repository.id] or ranker_judge)(inquiry)
+
+    chosen = judge if any(models.values()) else ranker_judge
+    search = partial(
+        similar, index, asked, scopes, now=datetime.now(UTC), most=len(scopes), picture=picture
     )
+    # For a comment, this search only finds the issue that is meant.
+    reply = search(judge=ranker_judge if comment else chosen)
     if not reply.repository:
         raise WenguError(reply.notice)
     if comment:
         reply = advise(
-            index, repository, reply.thread, scope.settings, complete=scope.complete, judge=judge
+            index, searched[0], reply.thread, settings, complete=scopes[0].complete, judge=chosen
         )
-        _echo_comment(reply, scope, links)
+        _echo_comment(reply, scopes[0], links)
     else:
-        click.echo(msgspec.json.encode(_record(reply, links)) if as_json else _text(reply, links))
+        shown = _text(reply, links, several=len(searched) > 1)
+        click.echo(msgspec.json.encode(_record(reply, links)) if as_json else shown)
 
 
 def _arguments(words: tuple[str, ...]) -> str:
@@ -121,7 +132,8 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
             {
                 "number": card.thread.number,
                 "title": card.thread.title,
-                "url": links.address(card.thread.number),
+                "repository": card.repository.name,
+                "url": links.to(card.repository).address(card.thread.number),
                 "tier": "likely" if card in reply.likely else "related",
                 "confidence": round(card.confidence, 4),
                 "state": card.thread.state,
@@ -134,17 +146,27 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
             }
             for card in (*reply.likely, *reply.related)
         ],
+        "pages": [
+            {
+                "path": one.section.path,
+                "line": one.section.line,
+                "title": one.title,
+                "url": one.url(links.server_url),
+            }
+            for one in reply.pages
+        ],
     }
 
 
-def _text(reply: Reply, links: Links) -> str:
+def _text(reply: Reply, links: Links, *, several: bool) -> str:
     lines = []
     for part in parts(reply, links.server_url):
         lines.append(click.style(part.heading, bold=True) if part.heading else part.text)
         if part.heading and part.text:
             lines += [labelled([("", part.text)]), ""]
         for item in part.items:
-            rows = [(f"{item.card.confidence:.0%}", item.note), *item.answers]
-            heading = f"{item.card.icon} #{item.card.thread.number} {item.title}"
-            lines += [heading, f"  {item.url}", labelled(rows), ""]
+            card = item.card
+            rows = [(f"{card.confidence:.0%}" if card else "", item.note), *item.answers]
+            name = "" if not card else f"{item.name} " if several else f"#{card.thread.number} "
+            lines += [f"{item.icon} {name}{item.title}", f"  {item.url}", labelled(rows), ""]
     return "\n".join(lines).rstrip()

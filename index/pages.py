@@ -1,0 +1,205 @@
+"""Search a repository's docs by section. They are few, so every section is scored."""
+
+import hashlib
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import unquote
+
+import msgspec
+import numpy as np
+import sqlalchemy as sa
+from msgspec import Struct
+
+from corpus.documents import Document
+from corpus.pages.sections import Section, sections
+from corpus.store import Store
+from corpus.tables import pages
+from corpus.traces.keys import error_key
+from index.encoder import Encoder, Vector
+from index.match import RELATED
+from index.ranker import weigh
+from index.words import fold, words
+
+# Fitted on 365 issues of uv whose replies link a section, none of them in the `docs` set.
+WEIGHTS = {"meaning": 7, "text": 4, "prose": 7.5, "length": 0.9, "huge": -0.4, "linked": 6.8}
+MOST_SECTIONS = 5000
+MOST_FOUND, MOST_OF_A_PAGE = 5, 2
+LONGEST_READ = 6000
+# In characters. A longer page is usually generated, and resembles every issue a little.
+HUGE = 30_000
+# Few sections cannot tell what is rare or typical, so they count as having this many more.
+PRIOR = 20
+# The relevance of an FAQ's entry by its cosine with the issue, and of any other section.
+COSINES, RELEVANCES = (0.86, 0.9, 0.92, 0.95), (0.1, 0.6, 0.8, 0.92)
+SAME_ERROR = 0.8
+SHORTEST_ERROR = 25
+# Below both of these, a section has nothing to do with the query.
+NEAR_COSINE, NEAR_WORDS = 0.84, 0.12
+
+_MARKUP = re.compile(r"<[^<>]+>|\]\([^()]*\)|\[")
+_ADDRESS = re.compile(r"https?://[^\s/()<>]+((?:/[^\s()<>#?]*)?)#([\w%-]+)")
+_ENDING = re.compile(r"(?i)(?:(?:^|/)(?:index|readme))?(?:\.\w+)?/?$")
+
+
+class PageMatch(Struct, frozen=True):
+    """`relevance` is the chance that a link is useful. It may be nearest and yet not `near`."""
+
+    section: Section
+    relevance: float
+    near: bool
+
+
+class PageIndex:
+    """The sections of one repository's pages, as they were at `versions`. It never changes."""
+
+    def __init__(self, store: Store, encoder: Encoder, repository_id: int) -> None:
+        self.encoder = encoder
+        self.versions: dict[str, str] = {}
+        self.sections: list[Section] = []
+        vectors: list[bytes] = []
+        query = sa.select(pages).filter_by(repository_id=repository_id)
+        with store.reading() as connection:
+            rows = sorted(
+                connection.execute(query), key=lambda row: (row.path.count("/"), row.path)
+            )
+        for row in rows:
+            found = sections(row.path, row.text)[: MOST_SECTIONS - len(self.sections)]
+            self.versions[row.path] = row.version
+            self.sections += found
+            vectors += self._vectors(store, row, [text for one in found for text in _texts(one)])
+        size = len(encoder.manifest.centre)
+        both = np.frombuffer(b"".join(vectors), np.float16).astype(np.float32).reshape(-1, 2, size)
+        self._whole, self._headings = both[:, 0], both[:, 1]
+        total = self._whole.sum(axis=0) + PRIOR * np.array(encoder.manifest.centre, np.float32)
+        self._centre = total / (len(self.sections) + PRIOR)
+        self._centred = _unit(self._whole - self._centre)
+        self._index_words()
+
+    def search(
+        self, query: Document, passage: str, links: Iterable[tuple[str, float, float]]
+    ) -> list[PageMatch]:
+        """Return the nearest sections. `passage` is the query as the encoder reads it.
+
+        `links` are maintainers' replies in like threads, with those threads' two chances.
+        """
+        if not self.sections:
+            return []
+        vector, title = self.encoder.encode(passage), self.encoder.encode(query.title or passage)
+        linked, answered = np.zeros((2, len(self.sections)))
+        for reply, same, related in links:
+            for at in self._linked(reply):
+                linked[at], answered[at] = max(linked[at], related), max(answered[at], same)
+        twice = f"{query.title}\n{query.title}\n"
+        signals = self._priors | {
+            "meaning": self._centred @ _unit(vector - self._centre),
+            "text": self._overlap(twice + query.text[:LONGEST_READ]),
+            "prose": self._overlap(twice + query.prose[: LONGEST_READ // 2]),
+            "linked": linked,
+        }
+        scores = weigh(WEIGHTS, signals)
+        cosines = np.maximum(self._whole @ vector, self._headings @ title)
+        relevance = np.maximum(self._as_questions(query, cosines), answered)
+        near = (cosines >= NEAR_COSINE) | (signals["text"] >= NEAR_WORDS) | (linked > 0)
+        found, of_page = [], Counter[str]()
+        for at in np.lexsort((-scores, -relevance * (relevance >= RELATED))).tolist():
+            section = self.sections[at]
+            of_page[section.path] += 1
+            if of_page[section.path] <= MOST_OF_A_PAGE:
+                found.append(PageMatch(section, float(relevance[at]), bool(near[at])))
+            if len(found) == MOST_FOUND:
+                break
+        return found
+
+    def _as_questions(self, query: Document, cosines: Vector) -> Vector:
+        """Only an FAQ's entry can be sure. Prose that resembles an issue is seldom news to it."""
+        chances = np.interp(cosines, COSINES, RELEVANCES).astype(np.float32)
+        error = next((one.error_key for one in query.traces[:1] if one.telling), "")
+        for at, text in self._questions.items() if len(error) >= SHORTEST_ERROR else ():
+            chances[at] = max(chances[at], SAME_ERROR * (error in text))
+        return np.where(
+            [at in self._questions for at in range(len(chances))], chances, RELEVANCES[0]
+        )
+
+    def _vectors(
+        self, store: Store, row: sa.Row[*tuple[Any, ...]], texts: list[str]
+    ) -> list[bytes]:
+        """Encode only the texts that the page's stored vectors lack."""
+        identity = self.encoder.manifest.identity
+        keys = [hashlib.sha256(f"{identity}{text}".encode()).digest()[:12] for text in texts]
+        kept: dict[bytes, bytes] = msgspec.msgpack.decode(row.vectors) if row.vectors else {}
+        new = {k: self.encoder.start(t) for k, t in zip(keys, texts, strict=True) if k not in kept}
+        if new:
+            kept |= {key: one.result().astype(np.float16).tobytes() for key, one in new.items()}
+            update = sa.update(pages).filter_by(repository_id=row.repository_id, path=row.path)
+            with store.writing() as connection:
+                connection.execute(
+                    update, {"vectors": msgspec.msgpack.encode({k: kept[k] for k in keys})}
+                )
+        return [kept[key] for key in keys]
+
+    def _index_words(self) -> None:
+        counts = [
+            words(fold(f"{_texts(one)[1]}\n" * 2 + one.text[:LONGEST_READ]))
+            for one in self.sections
+        ]
+        holding = Counter(word for count in counts for word in count)
+        self._rarity = {word: math.log((len(counts) + PRIOR) / n) for word, n in holding.items()}
+        postings = defaultdict(list)
+        for at, count in enumerate(counts):
+            for word, weight in self._weighted(count).items():
+                postings[word].append((at, weight))
+        self._postings = {word: np.array(found, np.float32).T for word, found in postings.items()}
+        sizes = Counter[str]()
+        for one in self.sections:
+            sizes[one.path] += len(one.text)
+        self._priors = {
+            "length": np.log([min(len(one.text), LONGEST_READ // 2) for one in self.sections]),
+            "huge": np.log([max(sizes[one.path] / HUGE, 1) for one in self.sections]),
+        }
+        self._questions = {
+            at: " ".join(map(error_key, f"{one.heading}\n{one.text[:LONGEST_READ]}".splitlines()))
+            for at, one in enumerate(self.sections)
+            if one.is_question
+        }
+
+    def _weighted(self, count: Counter[str]) -> dict[str, float]:
+        known = {
+            w: (1 + math.log(n)) * self._rarity[w] for w, n in count.items() if w in self._rarity
+        }
+        # One more rare word is assumed, so that two very short texts cannot match fully.
+        length = math.hypot(*known.values(), math.log(len(self.sections) + PRIOR))
+        return {word: weight / length for word, weight in known.items()}
+
+    def _overlap(self, text: str) -> Vector:
+        scores = np.zeros(len(self.sections), np.float32)
+        for word, weight in self._weighted(words(fold(text))).items():
+            places, weights = self._postings[word]
+            scores[places.astype(int)] += weight * weights
+        return scores
+
+    def _linked(self, reply: str) -> list[int]:
+        """Return the sections that a text links, on GitHub or on whatever site publishes them."""
+        found = []
+        for path, anchor in _ADDRESS.findall(reply):
+            page, anchor = _ENDING.sub("", path).rpartition("/")[2].lower(), unquote(anchor).lower()
+            found += [
+                at
+                for at, one in enumerate(self.sections)
+                if one.anchor == anchor
+                and _ENDING.sub("", one.path).rpartition("/")[2].lower() in (page, "")
+            ][:1]
+        return found
+
+
+def _texts(section: Section) -> tuple[str, str]:
+    """Return what is encoded: the section under its headings, and its own heading or question."""
+    text = " ".join(_MARKUP.sub("", section.text[:LONGEST_READ]).split())[:1500]
+    title = " › ".join((*section.trail[-2:], section.heading))
+    return f"{title}\n{text}", section.heading
+
+
+def _unit(vectors: Vector) -> Vector:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6))
