@@ -72,9 +72,9 @@ class KnownAnswer(Section, frozen=True, kw_only=True):
 class Docs(Section, frozen=True, kw_only=True):
     """Which pages are searched, and where they are published."""
 
-    paths: Annotated[
-        tuple[Text, ...] | None, Meta(max_length=100, description="Folders, files or patterns.")
-    ] = None
+    paths: Annotated[tuple[Text, ...] | None, Meta(description="Folders, files or patterns.")] = (
+        None
+    )
     site: Annotated[
         dict[str, Annotated[str, Meta(pattern=r"^https?://[^\s<>|]+$")]],
         Meta(description="The address at which each folder is published."),

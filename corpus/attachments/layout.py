@@ -50,15 +50,16 @@ def lines_of(boxes: Sequence[Box]) -> list[str]:
     character = max(median((box.right - box.left) / len(box.text) for box in longest), 1)
     left, right = min(box.left for box in boxes), max(box.right for box in boxes)
     lines: list[str] = []
-    wraps = False
+    wraps, spare = False, 0.0
     for row in rows:
         indent, text = round((row[0].left - left) / character), _joined(row, character)
         if wraps and indent <= 1 and not _starts_afresh(text):
-            lines[-1] += text
+            lines[-1] += " " * (indent > 0 or spare > 0.8) + text
         else:
             lines.append(" " * min(indent, 40) + text)
-        full = right - row[-1].right < 1.5 * character
-        wraps = full and right - left >= NARROWEST * character
+        # One spare cell at either side of the break held a space.
+        spare = (right - row[-1].right) / character
+        wraps = spare < 1.5 and right - left >= NARROWEST * character
     return apply(_REPAIRS, "\n".join(lines)).split("\n")
 
 

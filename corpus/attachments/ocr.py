@@ -48,7 +48,11 @@ def read_picture(data: bytes) -> str:
     }
     with _reading:
         # Loading takes a tenth of the time of reading, so the models are not kept in memory.
-        found: Any = RapidOCR(params=options)(_opened(data))
+        picture = _opened(data)
+        try:
+            found: Any = RapidOCR(params=options)(picture)
+        except Exception as error:  # RapidOCR, OpenCV and the runtime share no narrower class.
+            raise WenguError(f"The picture could not be read ({type(error).__name__}).") from error
     if not getattr(found, "txts", None):
         return ""
     boxes = [
@@ -68,7 +72,8 @@ def _opened(data: bytes) -> "Image":
         shown = ImageOps.exif_transpose(picture).convert("RGB")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise WenguError("It is not a sound PNG, JPEG, GIF or WebP picture.") from error
-    shown.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    scale = min(LONGEST_SIDE / max(shown.size), 1)
+    shown = shown.resize((max(round(shown.width * scale), 1), max(round(shown.height * scale), 1)))
     background: Any = shown.getpixel((shown.width - 1, shown.height - 1))
     return ImageOps.expand(shown, MARGIN, fill=background)
 

@@ -53,6 +53,7 @@ def test_only_posted_advice_is_counted(store, repository):
     posted(store, repository, 5, "skipped", suggested=(1,))
     posted(store, repository, 6, kind="similar", suggested=(1,))
     assert json.loads(CliRunner().invoke(main, ["stats", "--json"]).stdout) == {
+        "llm": {"calls": 0, "unanswered": 0, "prompt_tokens": 0, "completion_tokens": 0},
         "repository": "acme/widgets",
         "comments": 2,
         "upvotes": 5,

@@ -122,21 +122,13 @@ def _in_repository(repo, request, rest, login):
         reply = _forward(hub, request, f"/repos/{repo.name}{rest}")
         installed = INSTALLATIONS[repo.name.split("/")[0]] in hub.installations
         return Reply(200, _installation(hub, reply.data)) if installed else NOT_FOUND
-    if rest.startswith("/git/"):
-        if as_app and repo.data["private"] and "contents" not in hub.permissions:
-            return FORBIDDEN
-        return Reply(
-            *hub.emulator.request("GET", f"/repos/{repo.name}{rest}?{urlencode(request.query)}")
-        )
-    if rest.startswith("/contents/"):
-        if (
-            as_app
-            and repo.data["private"]
-            and not hub.permissions.keys() & {"contents", "single_file"}
-        ):
+    if rest.startswith(("/contents/", "/git/")):
+        enough = {"contents"} if rest.startswith("/git/") else {"contents", "single_file"}
+        if as_app and repo.data["private"] and not hub.permissions.keys() & enough:
             return FORBIDDEN
         # The emulator knows nothing of access to a single file.
-        return Reply(*hub.emulator.request("GET", f"/repos/{repo.name}{rest}"))
+        path = f"/repos/{repo.name}{rest}?{urlencode(request.query)}"
+        return Reply(*hub.emulator.request("GET", path))
     return _forward(hub, request, f"/repos/{repo.name}{rest}")
 
 

@@ -58,6 +58,8 @@ def test_similar_takes_a_number_or_a_url(imported, asked):
     best = json.loads(wengu("similar", asked, "--json").stdout)["matches"][0]
     assert (best["number"], best["tier"], best["outcome"]) == (2, "likely", "solved")
     assert set(best) == {
+        "repository",
+        "translation",
         "number",
         "title",
         "url",
@@ -106,7 +108,7 @@ def test_an_empty_store_and_an_ambiguous_one_say_what_to_do():
     assert "wengu sync" in wengu("similar", "crash").stderr
     for name in ("acme/a", "acme/b"):
         wengu("import", TRACKER, "--repo", name)
-    assert "--repo (acme/a, acme/b)" in wengu("similar", "crash").stderr
+    assert "--repo (acme/a, acme/b)" in wengu("similar", "crash", "--comment").stderr
     assert wengu("rebuild").output.count("16 issues indexed") == 2
 
 

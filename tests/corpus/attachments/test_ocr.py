@@ -37,7 +37,7 @@ def test_a_pictured_trace_reads_as_its_text(options):
 
 def test_rows_indentation_and_wrapped_lines_are_restored():
     long = "ValueError: " + "the shelf is empty and " * 4
-    assert lines_of(boxes("$ loom\trun", "    raise", long[:80], long[80:].strip(), "done")) == [
+    assert lines_of(boxes("$ loom\trun", "    raise", long[:80], long[80:], "done")) == [
         "$ loom run",
         "    raise",
         long.strip(),
