@@ -20,16 +20,16 @@ from corpus.tables import pages
 from corpus.traces.keys import error_key
 from index.encoder import Encoder, Vector
 from index.match import RELATED
+from index.page_priors import priors
 from index.ranker import weigh
 from index.words import fold, words
 
 # Fitted on 365 issues of uv whose replies link a section, none of them in the `docs` set.
-WEIGHTS = {"meaning": 7, "text": 4, "prose": 7.5, "length": 0.9, "huge": -0.4, "linked": 6.8}
+WEIGHTS = {"meaning": 7, "text": 2.3, "prose": 8, "code": 0.8, "linked": 6.8}
+WEIGHTS |= {"length": 0.9, "huge": -0.4, "introduction": -2.2, "cited": 0.6, "page_cited": 0.3}
 MOST_SECTIONS = 5000
 MOST_FOUND, MOST_OF_A_PAGE = 5, 2
 LONGEST_READ = 6000
-# In characters. A longer page is usually generated, and resembles every issue a little.
-HUGE = 30_000
 # Few sections cannot tell what is rare or typical, so they count as having this many more.
 PRIOR = 20
 # The relevance of an FAQ's entry by its cosine with the issue, and of any other section.
@@ -40,6 +40,7 @@ SHORTEST_ERROR = 25
 NEAR_COSINE, NEAR_WORDS = 0.84, 0.12
 
 _MARKUP = re.compile(r"<[^<>]+>|\]\([^()]*\)|\[")
+_CODE = re.compile(r"--[a-z][\w-]+|\b[A-Z]{2,}_[A-Z_]+|\b[a-z]++(?:[-.][a-z]++)+\b")
 _ADDRESS = re.compile(r"https?://[^\s/()<>]+((?:/[^\s()<>#?]*)?)#([\w%-]+)")
 _ENDING = re.compile(r"(?i)(?:(?:^|/)(?:index|readme))?(?:\.\w+)?/?$")
 
@@ -76,6 +77,7 @@ class PageIndex:
         total = self._whole.sum(axis=0) + PRIOR * np.array(encoder.manifest.centre, np.float32)
         self._centre = total / (len(self.sections) + PRIOR)
         self._centred = _unit(self._whole - self._centre)
+        self._priors = priors(self.sections)
         self._index_words()
 
     def search(
@@ -97,6 +99,7 @@ class PageIndex:
             "meaning": self._centred @ _unit(vector - self._centre),
             "text": self._overlap(twice + query.text[:LONGEST_READ]),
             "prose": self._overlap(twice + query.prose[: LONGEST_READ // 2]),
+            "code": self._shared_code(twice + query.text[:LONGEST_READ]),
             "linked": linked,
         }
         scores = weigh(WEIGHTS, signals)
@@ -152,13 +155,10 @@ class PageIndex:
             for word, weight in self._weighted(count).items():
                 postings[word].append((at, weight))
         self._postings = {word: np.array(found, np.float32).T for word, found in postings.items()}
-        sizes = Counter[str]()
-        for one in self.sections:
-            sizes[one.path] += len(one.text)
-        self._priors = {
-            "length": np.log([min(len(one.text), LONGEST_READ // 2) for one in self.sections]),
-            "huge": np.log([max(sizes[one.path] / HUGE, 1) for one in self.sections]),
-        }
+        self._code = [
+            set(_CODE.findall(f"{one.heading} {one.text[:LONGEST_READ]}")) for one in self.sections
+        ]
+        self._code_counts = Counter(name for names in self._code for name in names)
         self._questions = {
             at: " ".join(map(error_key, f"{one.heading}\n{one.text[:LONGEST_READ]}".splitlines()))
             for at, one in enumerate(self.sections)
@@ -179,6 +179,16 @@ class PageIndex:
             places, weights = self._postings[word]
             scores[places.astype(int)] += weight * weights
         return scores
+
+    def _shared_code(self, text: str) -> Vector:
+        """Score the options and settings that a text shares with each section, rare ones most."""
+        asked, size = set(_CODE.findall(text)), len(self.sections)
+        shared = (
+            sum(math.log(size / self._code_counts[one]) for one in asked & names)
+            / math.sqrt(len(names) + 4)
+            for names in self._code
+        )
+        return np.log1p(np.fromiter(shared, np.float32))
 
     def _linked(self, reply: str) -> list[int]:
         """Return the sections that a text links, on GitHub or on whatever site publishes them."""

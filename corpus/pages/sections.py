@@ -15,9 +15,7 @@ QUESTION_LEVEL = 9
 
 _FRONT_MATTER = re.compile(r"\A---\n(?s:.{0,5000}?)\n---\n")
 _UNDERLINE = re.compile(r"([=~^\"'`#*+_-])\1{2,}\s*")
-_FAQ = re.compile(
-    r"(?i)(?<![a-z])faqs?(?![a-z])|frequently asked|常见问题|问答|troubleshoot|故障排"
-)
+_FAQ = re.compile(r"(?i)(?<![a-z])faqs?(?![a-z])|frequently asked|常见问题|问答")
 # A question that is set in bold, folded, or marked with Q.
 _QUESTION = re.compile(
     r"(?:[-*] |\d+[.、] ?)?(?:\*\*(.{4,200}?)\*\*[?？]?|(?:<details>\s*)?<summary>"
