@@ -16,6 +16,7 @@ from bot.first_reply import Occasion, label_issue, reply_to_issue
 from bot.inactivity.acts import follow_up
 from bot.later_log import supplied
 from bot.llm.model import LanguageModel
+from bot.obeying import obey
 from bot.posting import Poster
 from bot.render.links import Links
 from bot.retraction import retract
@@ -70,15 +71,17 @@ class Assistant:
         if not visit:
             return None
         visit.poster.drop_repeats()
+        obey(visit)
         follow_up(visit)
-        for comment in visit.thread.comments:
-            if comment.id == comment_id and not comment.automatic:
-                answer_similar(visit, comment)
         if occasion == "changed" and any(one.id == comment_id for one in supplied(visit.thread)):
             occasion = "supplied"
         advice = reply_to_issue(visit, occasion, durable=self.durable)
         label_issue(visit, advice)
         retract(visit)
+        # This is last, as a command may have to wait out a cooldown.
+        for comment in visit.thread.comments:
+            if comment.id == comment_id and not comment.automatic:
+                answer_similar(visit, comment)
         return advice
 
     def visit(

@@ -7,11 +7,15 @@ from typing import Literal
 
 from bot.action_log import ADVICE, Action, Detail
 from bot.advice.advise import advise
+from bot.feedback import shown_marker
+from bot.inactivity.labels import names
 from bot.later_log import is_answered, supplied
 from bot.render.comment import render
 from bot.render.wording import say
 from bot.reply import Silence
+from bot.settings.schema import Settings
 from bot.visit import Visit
+from corpus.reading.commands import is_told
 from corpus.store import Store
 from corpus.thread import Thread
 from index.match import SIMILAR
@@ -100,6 +104,14 @@ def skip_reason(
     return next((reason for reason, holds in reasons.items() if holds), None)
 
 
+def silenced(thread: Thread, settings: Settings) -> Silence | None:
+    """Return how the maintainers have asked for no advice. The thread must show their roles."""
+    if is_told(thread, "wrong") or is_told(thread, "quiet"):
+        return Silence.TOLD
+    author = thread.author.lower() in names(settings.skip_authors)
+    return Silence.SKIPPED if author or names(thread.labels) & names(settings.skip_labels) else None
+
+
 def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action | None:
     """Post, edit or withdraw the reply so that it fits the issue's current text."""
     thread, poster, version = visit.thread, visit.poster, version_of(visit.thread)
@@ -119,6 +131,8 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
     if reason and not (
         known and known.state == "done" and reason in (Silence.CLOSED, Silence.FLOOD)
     ):
+        return poster.skip(ADVICE, reason, version)
+    if reason := silenced(visit.with_roles(), visit.settings()):
         return poster.skip(ADVICE, reason, version)
     if _is_late_log(thread, occasion, known, now):
         return poster.skip(ADVICE, Silence.LATE_LOG, version)
@@ -150,7 +164,10 @@ def reply_to_issue(visit: Visit, occasion: Occasion, *, durable: bool) -> Action
         relevance=own[0].relevance if own else None,
     )
     return poster.comment(
-        ADVICE, render(reply, visit.links, settings), detail, due_since=thread.created_at
+        ADVICE,
+        render(reply, visit.links, settings) + shown_marker(detail),
+        detail,
+        due_since=thread.created_at,
     )
 
 
@@ -169,6 +186,8 @@ def label_issue(visit: Visit, advice: Action | None) -> None:
     if not advice or advice.state != "done" or not advice.detail.suggested:
         return
     if skip_reason(visit.thread) or not (settings := visit.settings()).label:
+        return
+    if silenced(visit.with_roles(), settings):
         return
     # A label such as "duplicate" is a claim, which a link that is only useful does not bear out.
     if (advice.detail.confidence or 0) >= (settings.min_confidence or SIMILAR):

@@ -13,7 +13,8 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from bot.action_log import Action, Detail, State, record, record_over, recorded
+from bot.action_log import ADVICE, Action, Detail, State, record, record_over, recorded
+from bot.feedback import with_votes
 from corpus.errors import RetryLater
 from corpus.github import GitHubError, Gone, Tracker, Unclear
 from corpus.reading import human_comments
@@ -63,9 +64,11 @@ class Poster:
     def reconcile(self, kind: str) -> Action | None:
         """Correct an act's record by what GitHub shows, or raise RetryLater while in doubt."""
         known = recorded(self.store, self.repository_id, self.thread.number, kind)
-        if comment := self._shown(kind):
+        if comment := self.shown(kind):
             seen = known or self.action(kind, "done")
-            detail = replace(seen.detail, upvotes=comment.upvotes, downvotes=comment.downvotes)
+            detail = (
+                with_votes(seen.detail, self.thread, comment) if kind == ADVICE else seen.detail
+            )
             if seen.state != "planned" and seen.comment_id != comment.id:
                 detail = replace(detail, version=None)  # The version it answered is unknown.
             elif seen.state in ("withdrawn", "removed"):
@@ -128,7 +131,7 @@ class Poster:
         if leave:
             return self.comment(kind, leave, Detail(version=version))
         # If someone else deleted it first, record `removed` so that it is never posted again.
-        state: State = "withdrawn" if self._shown(kind) else "removed"
+        state: State = "withdrawn" if self.shown(kind) else "removed"
         self.tracker.delete_comment(known.comment_id)
         detail = replace(known.detail, version=version)
         return record(self.store, replace(known, state=state, reason=reason, detail=detail))
@@ -176,7 +179,7 @@ class Poster:
         return record(self.store, replace(plan, state="done", comment_id=comment_id))
 
     def _edit(self, known: Action, body: str, detail: Detail) -> Action:
-        shown = self._shown(known.kind)
+        shown = self.shown(known.kind)
         if known.comment_id and not (shown and shown.body.strip() == body.strip()):
             try:
                 self.tracker.edit_comment(known.comment_id, body)
@@ -194,7 +197,7 @@ class Poster:
         )
 
     def _is_edited_by_hand(self, known: Action | None) -> bool:
-        if not known or not (shown := self._shown(known.kind)) or not shown.editor:
+        if not known or not (shown := self.shown(known.kind)) or not shown.editor:
             return False
         if shown.editor.lower() != self.tracker.login.lower() or EDITED_BY_HAND in shown.body:
             return True
@@ -203,12 +206,12 @@ class Poster:
         return personal and known.detail.written not in (None, _digest(shown.body))
 
     def _is_appreciated(self, kind: str) -> bool:
-        if not (shown := self._shown(kind)):
+        if not (shown := self.shown(kind)):
             return False
         later = (one for one in human_comments(self.thread) if one.id > shown.id)
         return shown.upvotes > 0 or any(_THANKS.search(one.body) for one in later)
 
-    def _shown(self, kind: str) -> Comment | None:
+    def shown(self, kind: str) -> Comment | None:
         return next(iter(own_comments(self.thread, self.tracker.login).get(kind, ())), None)
 
     def action(

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from bot.advice.advise import conclude, inquire
 from bot.advice.judge import Inquiry, Judge, ranker_judge
-from bot.first_reply import just_before, skip_reason
+from bot.first_reply import just_before, silenced, skip_reason
 from bot.reply import Reply
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
@@ -75,7 +75,8 @@ def inquiries(
             scratch.catch_up(repository.id, progress)
             progress = None
         earlier = just_before(scratch.store, repository.id, thread)
-        if reason := skip_reason(thread, earlier, moved_here=thread.number in moved):
+        reason = skip_reason(thread, earlier, moved_here=thread.number in moved)
+        if reason := reason or silenced(thread, settings):
             spoken = settings.reply_language(language(thread.title, prose(thread.body)))
             yield Reply(language=spoken, thread=thread, silence=reason)
         else:

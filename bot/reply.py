@@ -14,6 +14,9 @@ from corpus.thread import Repository, Thread
 from corpus.traces import Trace
 from index.match import Match, Tier
 
+# Of the answer to `/similar`, this many threads are shown in full.
+UNFOLDED = 3
+
 
 class Silence(StrEnum):
     """Why a new issue gets no comment."""
@@ -28,6 +31,8 @@ class Silence(StrEnum):
     BY_BOT = "it was opened by a bot"
     LOCKED = "it is locked"
     FLOOD = "its author has just opened several others"
+    TOLD = "a maintainer has told Wengu to be quiet, or that it was wrong"
+    SKIPPED = "its author or one of its labels is skipped in the settings"
     LATE_LOG = "its log came after a person's reply, or too long ago"
     CLOSED = "it is closed"
 
@@ -35,6 +40,7 @@ class Silence(StrEnum):
 class Quote(Struct, frozen=True, kw_only=True):
     """A quoted comment. `text` is Markdown, `label` is e.g. "Fix", `credit` is the attribution."""
 
+    number: int
     comment_id: int
     kind: Kind
     text: str
@@ -46,6 +52,13 @@ class Quote(Struct, frozen=True, kw_only=True):
     caveat: str
     # Machine-made, in the reply's language, or empty.
     translation: str = ""
+
+
+class Passage(Struct, frozen=True):
+    """Plain text from a thread. `comment_id` is None for its opening post."""
+
+    text: str
+    comment_id: int | None
 
 
 class MergedChange(Struct, frozen=True):
@@ -72,6 +85,8 @@ class Card(Struct, frozen=True, kw_only=True):
     # The one of those two that answers the new issue as well.
     answer: Quote | None
     change: MergedChange | None
+    # The words that a search found.
+    passage: Passage | None = None
 
     @property
     def quotes(self) -> list[Quote]:

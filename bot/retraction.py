@@ -139,10 +139,7 @@ def _stands(posted: Posted, store: Store, repository: Repository, links: Links) 
         return True
     # An edit can turn "run this" into "never run this", so only the very same quotation stands.
     answers = readings(store, repository, [thread])[thread.number].answers
-    now = (
-        quotation(quote(one, thread.number, posted.language), thread.number, links)
-        for one in answers
-    )
+    now = (quotation(quote(one, thread.number, posted.language), links) for one in answers)
     return any(one and finish(str(one["quote"])) == posted.block for one in now)
 
 

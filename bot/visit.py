@@ -74,6 +74,9 @@ class Visit:
             current = replace(sibling, private=True)
         return not upsert_repository(self.index.store, current).private
 
+    def with_roles(self) -> Thread:
+        return stored_trust(self.index.store, self.repository.id).with_roles(self.thread)
+
     def with_attachments_read(self) -> Thread:
         """Return the thread with the text of its screenshots and logs, unless that is off."""
         store, thread = self.index.store, self.thread

@@ -54,8 +54,11 @@ def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> d
         people = trust.maintainers & {thread.author, *(one.author for one in thread.comments)}
         return json_text([code_hash(*READING_CODE), repository.name, sorted(people)])
 
+    given, load = list(given), partial(store.thread, repository.id)
     found = kept(store, repository.id, given, Reading, partial(map, read), recipe)
-    return {number: trust.vetted(reading, repository.name) for number, reading in found.items()}
+    return {
+        one.number: trust.vetted(found[one.number], one, repository.name, load) for one in given
+    }
 
 
 @cache

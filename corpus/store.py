@@ -106,6 +106,20 @@ class Store(Database):
             found = self.threads_numbered(repository_id, page)
             yield from (found[number] for number in page if number in found)
 
+    def threads_with(self, repository_id: int, text: str) -> Iterator[Thread]:
+        """Yield the threads whose JSON holds a text, newest first, ignoring the case of ASCII."""
+        column, written = threads.c.document, json_text(text)[1:-1]
+        # SQLite's LIKE ignores case by itself, and is several times faster without `lower`.
+        holds = (column.contains if self._sqlite else column.icontains)(written, autoescape=True)
+        query = _live(repository_id, column).where(holds).order_by(threads.c.number.desc())
+        before = 2**63 - 1
+        while before:
+            with self.reading() as connection:
+                page = list(connection.scalars(query.where(threads.c.number < before).limit(10)))
+            found = list(map(_decode_thread, page))
+            yield from found
+            before = found[-1].number if len(found) == 10 else 0
+
     def save_threads(
         self, repository_id: int, saved: Iterable[Thread], *, read_at: datetime | None = None
     ) -> int:

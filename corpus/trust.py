@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corpus.reading import Answer, Reading
+from corpus.reading.commands import command_in, with_set_answer
 from corpus.reading.people import is_spam, maintainers
 from corpus.store import Store
 from corpus.text.hazards import addresses, has_risky_command, place_of
@@ -41,7 +42,16 @@ class Trust(Struct, frozen=True):
         association = "MEMBER" if thread.author in self.maintainers else thread.author_association
         return replace(thread, author_association=association, comments=comments)
 
-    def vetted(self, reading: Reading, repository_name: str) -> Reading:
+    def vetted(
+        self,
+        reading: Reading,
+        thread: Thread,
+        repository_name: str,
+        load: Callable[[int], Thread | None],
+    ) -> Reading:
+        """Leave the answer that a maintainer has set, or else those that may be repeated."""
+        if any(map(command_in, thread.comments)):
+            reading = with_set_answer(reading, self.with_roles(thread), repository_name, load)
         kept = tuple(one for one in reading.answers if self.allows(one, repository_name))
         return replace(reading, answers=kept)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from corpus.documents import Ref
 from index.encoder import Vector
-from index.entry import HASH_BITS, Field, IndexedDocument, Terms, unpack
+from index.entry import HASH_BITS, Field, IndexedDocument, Terms, term, unpack
 from index.postings import Postings
 from index.vector_stats import VectorStats
 
@@ -136,6 +136,20 @@ class RepositoryIndex:
             _best(by_replies, allowed, CANDIDATES // 3),
         ]
         return np.unique(np.concatenate(found))
+
+    def holding(self, asked: Sequence[str], count: int) -> Slots:
+        """Return the slots that hold most of some words, in the post or in its replies."""
+        held, weight = np.zeros((2, len(self.refs)))
+        for word in asked:
+            terms = np.array([term(Field.TEXT, word), term(Field.DISCUSSION, word)], np.uint32)
+            ones, uncounted = np.array([1, 0.5], np.float32), np.zeros(2, np.int32)
+            scores = self._postings.scores(terms, ones, uncounted, len(self.refs))
+            held += scores > 0
+            weight += scores
+        alive = np.frombuffer(self._created) < np.inf
+        # Of equals, the newest come first.
+        newness = np.arange(len(held)) / (len(held) + 1)
+        return _best((held > 0) * (held * 10_000 + weight + newness), alive, count)
 
     def _remove(self, ref: Ref) -> None:
         for slot in self._slots.pop(ref, ()):

@@ -18,7 +18,7 @@ from index.evidence import evidence, telling_words
 from index.indexer import Indexer, Progress
 from index.match import Match
 from index.pages import PageIndex
-from index.ranker import Ranker, load_ranker
+from index.ranker import CROWD, Ranker, load_ranker
 from index.repository import RepositoryIndex
 from index.rerank import measure_closely
 from index.signals import Signals, measure
@@ -135,6 +135,24 @@ class SearchIndex:
             )
             for at, confidence, relevance in self.ranker.rank(signals)[:limit]
         ]
+
+    def promise(self, repository_id: int, thread: Thread) -> float:
+        """Return how far a stored thread's best match by another author stands out, unreranked."""
+        found = self.candidates(
+            repository_id, self.query(repository_id, thread), earlier_only=False
+        )
+        if not found:
+            return -np.inf
+        scores = np.sort(self.ranker.scores(found.signals)[found.signals["same_author"] == 0])
+        return float(scores[-1] - scores[-CROWD:][0] / 2) if len(scores) else -np.inf
+
+    def holding_words(self, repository_id: int, text: str, count: int) -> list[int]:
+        """Return the numbers of the issues that hold most of a text's words, newest first."""
+        loaded = self._loaded(repository_id)
+        with loaded.lock:
+            self._follow(repository_id, loaded)
+            slots = loaded.index.holding(list(words(fold(text))), count)
+            return sorted((int(loaded.index.refs[slot].key) for slot in slots), reverse=True)
 
     def candidates(
         self, repository_id: int, query: Document, *, earlier_only: bool = True

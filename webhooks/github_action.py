@@ -16,7 +16,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.action_log import ADVICE
+from bot.advice.threshold import VOTES_ARE_READ_FOR, adapt_threshold
 from bot.assistant import Assistant
+from bot.obeying import learn_all_roles
 from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
@@ -27,7 +29,7 @@ from corpus.reading.people import is_invalid
 from corpus.store import Store
 from corpus.sync import PAGE_SIZE, reconcile, sync, upsert_repository
 from corpus.text.secrets import redact
-from corpus.thread import Thread
+from corpus.thread import MARKER_PREFIX, Thread
 from webhooks.github import ISSUE_EVENTS, Payload, tasks_for
 from webhooks.jobs.payloads import IssueEvent
 
@@ -39,6 +41,7 @@ SCHEDULED_EVENTS = ("schedule", "workflow_dispatch")
 KEPT_POINTS = 300
 SCHEDULED_SECONDS = 15 * 60
 ATTACHMENT_SECONDS = 5 * 60
+VOTED_A_RUN = 100
 EVENT_PAGES = 6
 RECONCILE_REQUESTS = 50
 # How action.yml starts the key of each saved store.
@@ -108,6 +111,8 @@ def scheduled_sync(assistant: Assistant, tracker: Tracker) -> bool:
             reconcile(store, tracker, budget=RECONCILE_REQUESTS)
             reread_sources(store, tracker, repository)
             _retract(assistant, tracker, range(2**31))
+            learn_all_roles(store, tracker)
+            _read_votes(assistant, tracker)
             _read_more(assistant, tracker)
     except RateLimited as limit:
         log.warning("%s", limit)
@@ -135,6 +140,7 @@ def answer(
     current = replace(tracker.repository(), installed_at=assistant.clock())
     upsert_repository(assistant.store, current)
     complete = _catch_up(assistant.store, tracker)
+    learn_all_roles(assistant.store, tracker)
     number, comment_id = change.number, change.comment_id
     stored = assistant.store.thread(current.id, number) if trivial else None
     advised = stored and ADVICE in own_comments(stored, tracker.login)
@@ -147,6 +153,25 @@ def blanked(thread: Thread) -> Thread:
     """Blank what is stored, since anyone who opens a pull request can read the cache."""
     comments = tuple(replace(one, body=redact(one.body)) for one in thread.comments)
     return replace(thread, title=redact(thread.title), body=redact(thread.body), comments=comments)
+
+
+def _read_votes(assistant: Assistant, tracker: Tracker) -> None:
+    """Log the advice that event runs posted, with its votes, and adapt the threshold to them."""
+    store, now = assistant.store, tracker.now()
+    advised = store.threads(
+        tracker.repository_id, store.numbers(tracker.repository_id, holding=[MARKER_PREFIX])
+    )
+    recent = [
+        thread.number
+        for thread in advised
+        for comment in own_comments(thread, tracker.login).get(ADVICE, [])[:1]
+        if now - comment.created_at < VOTES_ARE_READ_FOR
+    ]
+    for number in store.least_recently_read(tracker.repository_id, set(recent), VOTED_A_RUN):
+        tracker.keep_reserve()
+        if visit := assistant.visit(tracker, number):
+            visit.poster.reconcile(ADVICE)
+    adapt_threshold(store, tracker.repository())
 
 
 def _read_more(assistant: Assistant, tracker: Tracker) -> None:

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from corpus.text.secrets import redact
 
-SECRET_NAME = re.compile(r"SECRET|TOKEN|PASSWORD|KEY$|^DATABASE_URL$")
+SECRET_NAME = re.compile(r"SECRET|TOKEN|PASSWORD|KEY$|_WEBHOOK$|^DATABASE_URL$")
 # Shorter values would blank out ordinary words.
 SHORTEST_SECRET = 6
 

@@ -20,6 +20,7 @@ COMMANDS = {
     "similar": "Search for a text, an issue number or a URL.",
     "inspect": "Show how each thread in a file is read.",
     "replay": "Answer a tracker's issues from what was known then.",
+    "triage": "List duplicates, answered issues, what waits and what is rising.",
     "serve": "Receive webhooks and answer them.",
     "worker": "Run an extra worker.",
     "action": "Handle one GitHub Actions event.",

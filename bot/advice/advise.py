@@ -48,12 +48,13 @@ def inquire(
     asked: bool = False,
     keep: Keep | None = None,
     spoken: Language | None = None,
+    threads: bool = True,
     judge: Judge = ranker_judge,
 ) -> Inquiry:
     """Retrieve for an issue or free text, to be answered in its language unless `spoken` is given.
 
     Someone who has `asked` with a command also sees later threads, and those that the issue cites.
-    `keep` filters the threads.
+    `keep` filters the threads, and without `threads` none is searched.
     """
     threshold = current_threshold(index.store, repository.id, settings)
     if not complete:
@@ -68,6 +69,7 @@ def inquire(
         keep=keep,
         wide=wide,
         docs=bool(settings.pages),
+        threads=threads,
     )
     prose = found.document.prose
     diagnosis = diagnose(found.document.traces, disabled=settings.disabled_diagnoses)

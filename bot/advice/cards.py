@@ -44,13 +44,21 @@ def card(verdict: Verdict, language: Language) -> Card:
 def quote(answer: Answer, number: int, language: Language, translation: str = "") -> Quote:
     """Call an answer a fix only if confirmed. Credit a role, since a username might notify."""
     worked = answer.kind == "fix" and answer.confirmed
+    number, credit = (
+        answer.number or number,
+        "set-answer" if answer.official else f"by-{answer.role}",
+    )
     return Quote(
+        number=number,
         comment_id=answer.comment_id,
         kind=answer.kind,
         text=answer.text,
         written_on=answer.written_at.date(),
-        label=say(language, answer.kind if answer.kind == "cause" or worked else "suggestion"),
-        credit=say(language, "confirmed" if worked else f"by-{answer.role}", number=number),
+        label=say(
+            language,
+            answer.kind if answer.kind == "cause" or worked or answer.official else "suggestion",
+        ),
+        credit=say(language, "confirmed" if worked else credit, number=number),
         confirmed=answer.confirmed,
         caveat=say(language, "values-hidden") if hides_values(answer.text) else "",
         translation=translation and say(language, "translated", text=translation),

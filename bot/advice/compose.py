@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.advice.cards import card
 from bot.advice.judge import Inquiry, Judgement, Verdict
 from bot.advice.missing_info import missing
@@ -18,19 +20,21 @@ from index.pages import PageMatch
 MOST_LIKELY = 3
 MOST_RELATED = 3
 MOST_PAGES = 2
+MOST_ASKED = 10
 
 
 def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
     found, settings, language = inquiry.found, inquiry.settings, inquiry.language
     complete, asked = inquiry.complete, inquiry.asked
     thread, traces = found.thread, found.document.traces
-    verdicts, diagnosis = judgement.verdicts, judgement.diagnosis
+    verdicts, diagnosis = _set_answers_first(judgement.verdicts), judgement.diagnosis
     known_answer = _known_answer(thread, settings, language)
 
     cited = cited_numbers(f"{thread.title}\n{thread.body}", found.repository.name)
     news = [one for one in verdicts if asked or not _is_known(one, thread, cited)]
-    likely = [one for one in news if one.tier == "likely"][:MOST_LIKELY]
-    related = [one for one in news if complete and one not in likely][:MOST_RELATED]
+    likely = [one for one in news if one.tier == "likely"][: MOST_ASKED if asked else MOST_LIKELY]
+    related = [one for one in news if complete and one not in likely]
+    related = related[: MOST_ASKED - len(likely) if asked else MOST_RELATED]
     cards = tuple(card(one, language) for one in likely)
     answered = [c for c in cards if c.answer or (c.change and c.confidence >= CERTAIN)]
     if not asked and any(map(_explains_error, likely)):
@@ -66,6 +70,18 @@ def compose(inquiry: Inquiry, judgement: Judgement) -> Reply:
         missing=requests,
         silence=next((why for why, holds in silences.items() if holds), Silence.NOTHING_LIKELY),
     )
+
+
+def _set_answers_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """An answer that a maintainer has set leads wherever its thread is likely, with any judge."""
+    leading, others = [], []
+    for one in verdicts:
+        answer = next((a for a in one.suggestion.reading.answers if a.official), None)
+        if answer and one.tier == "likely":
+            leading.append(replace(one, cause=None, fix=answer, answer=answer, translation=""))
+        else:
+            others.append(one)
+    return [*leading, *others]
 
 
 def _pages(inquiry: Inquiry, matches: Sequence[PageMatch]) -> tuple[PageCard, ...]:

@@ -8,6 +8,7 @@ from corpus.reading import Reading, Request
 from corpus.reading.purpose import is_task
 from corpus.text.chinese import HAN, simplified_characters
 from corpus.text.fences import has_code_block
+from corpus.text.forms import without_empty_form
 from corpus.text.prose import HTML_COMMENT, IMAGE, line_key, prose
 from corpus.thread import Thread
 from corpus.traces import Trace
@@ -55,7 +56,7 @@ def missing(
     if is_task(thread):
         return ()
     later = (comment.body for comment in thread.comments if comment.author == thread.author)
-    whole = "\n".join((thread.title, thread.body, *later))
+    whole = "\n".join((thread.title, without_empty_form(thread.body), *later))
     if len(whole) > LONGEST_READ:
         return ()
     whole = re.sub(HTML_COMMENT, "", whole)

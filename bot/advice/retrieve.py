@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from bot.advice.pages import find_pages
 from bot.advice.suggestions import Keep, Load, ReadThread, Suggestion, suggest
+from bot.feedback import Feedback, feedback
 from corpus.derived import readings
 from corpus.documents import Document
 from corpus.reading.people import is_spam
 from corpus.thread import Repository, Thread
 from corpus.trust import Trust, stored_trust
-from index.match import Match, Threshold, tier
+from index.match import RELATED, Match, Threshold, tier
 from index.pages import PageMatch
 from index.ranker import SHORTLIST
 from index.search import SearchIndex
@@ -39,6 +40,7 @@ class Retrieved(Struct, frozen=True):
     nearest: list[Suggestion]
     trust: Trust
     pages: Sequence[PageMatch] = ()
+    feedback: Feedback = Feedback()
 
 
 def retrieve(
@@ -51,6 +53,7 @@ def retrieve(
     keep: Keep | None,
     wide: bool,
     docs: bool,
+    threads: bool,
 ) -> Retrieved:
     def load(*numbers: int) -> dict[int, ReadThread]:
         found = index.store.threads_numbered(repository.id, numbers).values()
@@ -58,10 +61,15 @@ def retrieve(
         older = [t for t in stored if (t.created_at, t.number) < (thread.created_at, thread.number)]
         shown = [t for t in stored if t.number != thread.number] if asked else older
         read = readings(index.store, repository, shown)
-        return {one.number: ReadThread(one, read[one.number]) for one in shown}
+        return {one.number: ReadThread(one, told.applied(read[one.number])) for one in shown}
 
     document = index.query(repository.id, thread)
-    ranked = index.search(repository.id, document, earlier_only=not asked, limit=None)
+    ranked = (
+        index.search(repository.id, document, earlier_only=not asked, limit=None) if threads else []
+    )
+    trust = stored_trust(index.store, repository.id)
+    alike = [int(one.ref.key) for one in ranked[:MOST_MATCHES] if one.relevance >= RELATED]
+    told = feedback(map(trust.with_roles, index.store.threads(repository.id, alike)))
     # A filter may drop most of the matches, so it is given them all to choose from.
     matches = ranked if keep else ranked[:MOST_MATCHES]
     # Reading a thread takes time, so those that cannot be shown are not read.
@@ -78,7 +86,6 @@ def retrieve(
         # This adds the solved report of a crowded error, which may not be among the matches.
         numbers = {one.thread.number for one in nearest}
         nearest = [*(one for one in candidates[:1] if one.thread.number not in numbers), *nearest]
-    trust = stored_trust(index.store, repository.id)
     boilerplate = index.boilerplate(repository.id)
     return Retrieved(
         repository,
@@ -90,6 +97,7 @@ def retrieve(
         nearest[:MOST_MATCHES],
         trust,
         find_pages(index, repository, document, ranked, trust) if docs and not keep else (),
+        told,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from bot.advice.compose import MOST_LIKELY, MOST_PAGES, MOST_RELATED
+from bot.advice.compose import MOST_LIKELY, MOST_PAGES
 from bot.reply import Card, Reply, Silence
 from bot.settings.schema import Settings
 from corpus.store import Store
@@ -32,20 +32,20 @@ def sibling_settings(settings: Settings) -> Settings:
     )
 
 
-def merged(own: Reply, others: Sequence[Reply]) -> Reply:
+def merged(own: Reply, others: Sequence[Reply], most: int = MOST_LIKELY) -> Reply:
     """Show the best threads of all the replies. Of two that are as good, the own one is first."""
     if not others:
         return own
     replies = own, *others
     quoted = next((one.quoted for one in replies if one.quoted), None)
-    likely = _best((card for one in replies for card in one.likely), MOST_LIKELY, quoted)
+    likely = _best((card for one in replies for card in one.likely), most, quoted)
     now_speaks = likely and own.silence != Silence.SWITCHED_OFF
     pages = sorted((page for one in replies for page in one.pages), key=lambda p: -p.relevance)
     return replace(
         own,
         known_answer=next((one.known_answer for one in replies if one.known_answer), None),
         likely=likely,
-        related=_best((card for one in replies for card in one.related), MOST_RELATED),
+        related=_best((card for one in replies for card in one.related), most),
         quoted=quoted,
         pages=tuple(pages[: MOST_PAGES + 1]),
         silence=None if now_speaks else own.silence,

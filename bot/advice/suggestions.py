@@ -119,6 +119,7 @@ def _worth(member: ReadThread) -> tuple[bool, ...]:
     thread, reading = member
     answers = _own_answers(reading)
     return (
+        any(answer.official for answer in answers),
         any(answer.confirmed for answer in answers),
         bool(answers or thread.closing_change),
         reading.outcome == "solved",
@@ -135,6 +136,7 @@ def reliable_answers(reading: Reading) -> Sequence[Answer]:
         for answer in reading.answers
         if reading.outcome == "solved"
         or answer.confirmed
+        or answer.official
         or (never_closed and answer.role == "maintainer")
     ]
 
@@ -142,4 +144,6 @@ def reliable_answers(reading: Reading) -> Sequence[Answer]:
 def _own_answers(reading: Reading) -> Sequence[Answer]:
     """Return the answers that do not send the reader on to another thread."""
     elsewhere = {*reading.refers_to, *reading.duplicate_of}
-    return [a for a in reliable_answers(reading) if not elsewhere & cited_numbers(a.text)]
+    return [
+        a for a in reliable_answers(reading) if a.official or not elsewhere & cited_numbers(a.text)
+    ]

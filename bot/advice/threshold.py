@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from datetime import timedelta
 
 from bot.action_log import Action, posted_advice
 from bot.settings.schema import Settings
@@ -16,6 +17,7 @@ LOWEST, HIGHEST = USEFUL - 0.05, 0.97
 LEAST_CONFIDENCE = 0.1
 NOTE = "least-relevance"
 LATEST_COMMENTS = 200
+VOTES_ARE_READ_FOR = timedelta(days=30)
 # The strength of the prior: the default calibration counts as about a dozen verdicts.
 STEADINESS = 3.0
 

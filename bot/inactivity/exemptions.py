@@ -7,6 +7,7 @@ from bot.inactivity.turn import needs_info_labels
 from bot.settings.schema import Inactive, Spared
 from corpus.dates import parse_time
 from corpus.github import UNKNOWN_TYPE
+from corpus.reading.commands import is_told
 from corpus.thread import Thread
 
 _SECURITY = re.compile(r"security|vulnerab|\bcve\b|\bghsa\b|安全|漏洞", re.IGNORECASE)
@@ -33,6 +34,7 @@ def exemption(thread: Thread, settings: Inactive) -> str | None:
     any_of = names(settings.any_of_labels)
     reasons = {
         "it is locked": thread.locked,
+        "a maintainer has told Wengu to be quiet": is_told(thread, "quiet"),
         "its type cannot be read": thread.issue_type == UNKNOWN_TYPE,
         "it is pinned": "pinned" in spared,
         "it is upvoted": "upvoted" in spared,

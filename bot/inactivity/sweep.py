@@ -99,7 +99,7 @@ def _act(
     visit = assistant.visit(tracker, expected.number)
     if not visit:
         return replace(expected, act=None, turn=None, reason="it was deleted or transferred")
-    thread, settings, now = visit.thread, visit.settings().inactive, tracker.now()
+    thread, settings, now = visit.with_roles(), visit.settings().inactive, tracker.now()
     at, reading = planned.duplicated.get(thread.number), visit.reading()
     decision = decide(thread, settings, now, login=tracker.login, duplicated_at=at, reading=reading)
     if decision.act in CAPPED and len(spent) >= planned.cap:

@@ -69,6 +69,8 @@ def quotable(inquiry: Inquiry, excerpt: Excerpt, start: int, end: int) -> Answer
     found, answer = inquiry.found, excerpt.quoted(start, end)
     if not answer or not found.trust.allows(answer, found.repository.name):
         return None
+    if answer.comment_id in found.feedback.wrong:
+        return None
     own = answer.author == found.thread.author and answer.author != "ghost"
     shown = blocks(answer.text, LONGEST_QUOTE * 2 // 3)
     whole = shown and (not shown[-1].text.endswith("…") or answer.text.endswith("…"))

@@ -28,7 +28,7 @@ _UNSEEN = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e"
     r"\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_LAYOUT = re.compile(
+LAYOUT_TAG = re.compile(
     r"<!--|</?(?:a|b|i|p|br|em|img|div|pre|code|kbd|span|strong|sub|sup|details|summary|video"
     r"|table|t[rdh]|[uo]l|li|h\d)[\s/>]",
     re.IGNORECASE,
@@ -137,7 +137,7 @@ def _text(token: "Token") -> str:
         case "softbreak" | "hardbreak" | "image":
             return " "
         case "html_inline":
-            return " " if _LAYOUT.match(token.content) else token.content
+            return " " if LAYOUT_TAG.match(token.content) else token.content
     # Drop only bold markers. Other emphasis is often literal, as in `__init__` or `2*3*4`.
     return "" if token.markup == "**" else token.markup
 

@@ -10,7 +10,7 @@ from bot.render import sandbox
 from bot.render.links import Links
 from bot.render.markdown import code, escape, link, quote, quoted_text
 from bot.render.wording import say
-from bot.reply import Card, PageCard, Quote, Reply
+from bot.reply import UNFOLDED, Card, PageCard, Quote, Reply
 from bot.settings.schema import Settings, in_language
 from corpus.text.prose import Language
 from index.match import SIMILAR
@@ -40,8 +40,18 @@ def render_similar(reply: Reply, links: Links) -> str:
         name: say(reply.language, name) for name in ("diagnosis", "likely", "related", "docs")
     }
     values = _values(reply, links)
-    sections = [{"heading": headings[n], "threads": values[n]} for n in ("likely", "related")]
-    more = {"headings": headings, "sections": sections, "notice": escape(reply.notice or "")}
+    threads = [
+        card_values(card, links, reply.language)
+        | {
+            "heading": headings[name] if card == cards[0] else "",
+            "passage": _passage(card, links, reply.language),
+        }
+        for name, cards in (("likely", reply.likely), ("related", reply.related))
+        for card in cards
+    ]
+    folded = say(reply.language, "more-results", n=len(threads) - UNFOLDED)
+    more = {"headings": headings, "threads": threads, "unfolded": UNFOLDED, "folded": folded}
+    more |= {"notice": escape(reply.notice or "")}
     return _from_template("similar.md", values | more)
 
 
@@ -65,8 +75,8 @@ def card_values(card: Card, links: Links, language: Language) -> dict[str, Any]:
         "icon": card.icon,
         "state": card.status,
         "why": escape(card.why),
-        "cause": quotation(card.cause, number, links),
-        "fix": quotation(card.fix, number, links),
+        "cause": quotation(card.cause, links),
+        "fix": quotation(card.fix, links),
         "change": change,
     }
 
@@ -81,7 +91,7 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     quoted = card_values(reply.quoted, links, language) if reply.quoted else {}
     change = reply.quoted and reply.quoted.change
     card = reply.quoted
-    answer = card and quotation(card.answer, card.thread.number, links.to(card.repository))
+    answer = card and quotation(card.answer, links.to(card.repository))
     source = reply.quoted if answer or change else None
     others = [one for one in reply.likely if one != source]
     return {
@@ -109,14 +119,26 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     }
 
 
+def _passage(card: Card, links: Links, language: Language) -> str:
+    """Credit a reply's words as a quote's are, so that they are taken back with their source."""
+    if not (found := card.passage):
+        return ""
+    if not found.comment_id:
+        return f"> {escape(found.text)}"
+    number = card.thread.number
+    url = links.to(card.repository).comment(number, found.comment_id)
+    credit = link(escape(say(language, "in-reply", number=number)), url)
+    return f"> {escape(found.text)}\n>\n> — {credit}"
+
+
 def _page_link(page: PageCard, links: Links) -> str:
     return link(escape(page.title, 120), page.url(links.server_url))
 
 
-def quotation(said: Quote | None, number: int, links: Links) -> dict[str, object] | None:
+def quotation(said: Quote | None, links: Links) -> dict[str, object] | None:
     if not said or not (quoted := quote(said.text, links)):
         return None
-    url = links.comment(number, said.comment_id)
+    url = links.comment(said.number, said.comment_id)
     credited = (
         f"{quoted}\n>\n> — {link(escape(said.credit), url)} · {said.written_on} {said.caveat}"
     )

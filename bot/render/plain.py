@@ -7,7 +7,7 @@ from msgspec import Struct
 from bot.render.blocks import LONGEST_QUOTE, one_line, plain
 from bot.render.links import Links
 from bot.render.wording import say
-from bot.reply import Card, PageCard, Reply
+from bot.reply import UNFOLDED, Card, PageCard, Reply
 from corpus.text.prose import Language
 
 
@@ -36,8 +36,11 @@ def parts(reply: Reply, server_url: str, longest_quote: int = LONGEST_QUOTE) -> 
     if diagnosis := reply.diagnosis:
         text = plain(f"{diagnosis.cause[language]}\n\n{diagnosis.step[language]}")
         yield Part(say(language, "diagnosis"), text)
+    in_full = (*reply.likely, *reply.related)[:UNFOLDED]
     for name, cards in (("likely", reply.likely), ("related", reply.related)):
-        if items := tuple(_item(card, server_url, language, longest_quote) for card in cards):
+        if items := tuple(
+            _item(card, server_url, language, longest_quote * (card in in_full)) for card in cards
+        ):
             yield Part(say(language, name), items=items)
     if pages := tuple(_page_item(page, server_url) for page in reply.pages):
         yield Part(say(language, "docs"), items=pages)
@@ -52,12 +55,13 @@ def _page_item(page: PageCard, server_url: str) -> Item:
 
 
 def _item(card: Card, server_url: str, language: Language, longest_quote: int) -> Item:
-    answers = []
-    for quote in card.quotes:
+    """With a `longest_quote` of 0 the answers are left out, which keeps a chat message short."""
+    answers = [("", f"“{one_line(card.passage.text, 200)}”")] if card.passage else []
+    for quote in card.quotes if longest_quote else ():
         said = f"{plain(quote.text, longest_quote)} ({quote.written_on}) {quote.caveat}"
         answers.append((quote.label, said.rstrip()))
         answers += [("", plain(quote.translation, longest_quote))] if quote.translation else []
-    if change := card.change:
+    if longest_quote and (change := card.change):
         merged = say(language, "merged", change=change.name, date=change.merged_at.date())
         answers.insert(0, ("", f"{merged} {one_line(change.url, 300)}"))
     return Item(

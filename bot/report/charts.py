@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import takewhile
 
 from msgspec import Struct
 
 from bot.report.backtest import Score
 
 # The plot's frame inside its 420 by 300 drawing.
-LEFT, RIGHT, TOP, BOTTOM = 44, 400, 24, 252
+LEFT, RIGHT, TOP, BOTTOM = 54, 394, 24, 252
 # Labels of points nearer than this would overlap.
-LABEL_WIDTH = 24
+LABEL_WIDTH = 52
 COLUMNS = 24
 COLUMN_HEIGHT = 36
 
@@ -24,13 +25,13 @@ class Point(Struct, frozen=True, kw_only=True):
     x: float
     confirmed_y: float
     expected_y: float
-    labelled: bool
 
 
 class Plot(Struct, frozen=True, kw_only=True):
     """The ticks are pairs of a share and its position."""
 
     points: list[Point]
+    labels: list[tuple[str, Point]]
     across: list[tuple[float, float]]
     up: list[tuple[float, float]]
     left: int = LEFT
@@ -38,7 +39,7 @@ class Plot(Struct, frozen=True, kw_only=True):
     bottom: int = BOTTOM
 
 
-def plot(scores: Sequence[Score], issues: int, current: float) -> Plot:
+def plot(scores: Sequence[Score], issues: int) -> Plot:
     """Lay out how often Wengu speaks against how often it is right."""
     most = max(score.spoke for score in scores) / issues
     step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if step * 5 >= most)
@@ -50,23 +51,32 @@ def plot(scores: Sequence[Score], issues: int, current: float) -> Plot:
     def y(share: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * share, 1)
 
-    points: list[Point] = []
-    for score in sorted(scores, key=lambda score: score.threshold != current):
-        if score.spoke:
-            at = x(score.spoke / issues)
-            point = Point(
-                threshold=score.threshold,
-                x=at,
-                confirmed_y=y(score.right / score.spoke),
-                expected_y=y(score.expected),
-                labelled=all(abs(at - p.x) >= LABEL_WIDTH for p in points if p.labelled),
-            )
-            points.append(point)
+    points = [
+        Point(
+            threshold=score.threshold,
+            x=x(score.spoke / issues),
+            confirmed_y=y(score.right / score.spoke),
+            expected_y=y(score.expected),
+        )
+        for score in scores
+        if score.spoke
+    ]
     return Plot(
-        points=sorted(points, key=lambda point: point.threshold),
+        points=points,
+        labels=list(_labels(points)),
         across=[(step * tick, x(step * tick)) for tick in range(steps + 1)],
         up=[(tick / 4, y(tick / 4)) for tick in range(5)],
     )
+
+
+def _labels(points: list[Point]) -> Iterator[tuple[str, Point]]:
+    """Points that are too near for a label each share one, such as "0.7–0.9"."""
+    points = list(points)
+    while points:
+        near = list(takewhile(lambda one: abs(one.x - points[0].x) < LABEL_WIDTH, points))
+        ends = dict.fromkeys((near[0].threshold, near[-1].threshold))
+        yield "–".join(map(str, ends)), near[0]
+        del points[: len(near)]
 
 
 def columns(moments: Iterable[datetime], start: datetime, end: datetime) -> list[tuple[int, int]]:

@@ -1,15 +1,16 @@
 """Write recurring problems as Markdown: a FAQ, and known answers for the settings file."""
 
+import re
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
 from bot.advice.cards import card
 from bot.render.comment import card_values, finish
 from bot.render.links import Links
-from bot.render.markdown import code, escape, link
+from bot.render.markdown import JOINER, code, escape, link
 from bot.render.wording import say
 from bot.report.problems import Problem
 from bot.settings.loader import LARGEST_FILE
@@ -18,6 +19,11 @@ from corpus.text.prose import Language
 MOST_LINKS = 30
 # The longest known-answer reply that the settings accept.
 LONGEST_REPLY = 8000
+
+
+class Entry(NamedTuple):
+    status: Literal["included", "no-pattern", "no-answer", "no-room"]
+    yaml: str = ""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -56,30 +62,42 @@ def faq(problems: Sequence[Problem], links: Links, language: Language) -> str:
             say(language, "report.see", thread=_values(problem, links, language)["link"]),
             say(language, "report.reported", n=len(group.threads), issues=reports),
         ]
-    return "\n\n".join(parts) + "\n"
+    # A file mentions nobody, so its code may copy clean. A joiner stays between two code spans.
+    return re.sub(f"(?<!`){JOINER}|{JOINER}(?!`)", "", "\n\n".join(parts)) + "\n"
 
 
-def known_answers(problems: Sequence[Problem], links: Links, language: Language) -> str:
-    """Return YAML for the problems that have a pattern, or nothing if none has."""
-    entries = ""
+def entries(problems: Sequence[Problem], links: Links, language: Language) -> list[Entry]:
+    """Return each problem's known answer, or the reason why it has none."""
+    found: list[Entry] = []
     for problem in problems:
-        if not (pattern := problem.pattern):
-            continue
-        thread = _values(problem, links, language)["link"]
-        # Known answers are posted without review, so quote only confirmed text. The diagnosis is
-        # left out because the comment adds it anyway.
-        proven = _from_thread(problem, links, language, confirmed_only=True)
-        parts = [say(language, "report.known", thread=thread), *proven]
-        reply = finish("\n\n".join(parts))
-        item = {"pattern": pattern.text, "reply": reply if len(reply) < LONGEST_REPLY else parts[0]}
-        size = len(problem.group.threads)
-        note = say(language, "report.pattern-note", n=size, own=pattern.own, others=pattern.others)
-        written = yaml.dump([item], Dumper=_Dumper, allow_unicode=True, width=LARGEST_FILE)
-        entry = textwrap.indent(f"# {note}\n{written}", "  ")
+        entry = _entry(problem, links, language)
         # Half of the settings file is left for what it already holds.
-        if len(entries) + len(entry) < LARGEST_FILE / 2:
-            entries += entry
-    return entries and f"# {say(language, 'report.answers-note')}\nknown-answers:\n{entries}"
+        fits = sum(len(one.yaml) for one in (*found, entry)) < LARGEST_FILE / 2
+        found.append(entry if fits else Entry("no-room"))
+    return found
+
+
+def known_answers(drafted: Sequence[Entry], language: Language) -> str:
+    listed = "".join(entry.yaml for entry in drafted)
+    return listed and f"# {say(language, 'report.answers-note')}\nknown-answers:\n{listed}"
+
+
+def _entry(problem: Problem, links: Links, language: Language) -> Entry:
+    # Known answers are posted without review, so quote only confirmed text. The diagnosis is
+    # left out because the comment adds it anyway.
+    if not (proven := _from_thread(problem, links, language, confirmed_only=True)):
+        return Entry("no-answer")
+    if not (pattern := problem.pattern):
+        return Entry("no-pattern")
+    thread = _values(problem, links, language)["link"]
+    reply = finish("\n\n".join([say(language, "report.known", thread=thread), *proven]))
+    if len(reply) >= LONGEST_REPLY:
+        return Entry("no-room")
+    size = len(problem.group.threads)
+    note = say(language, "report.pattern-note", n=size, own=pattern.own, others=pattern.others)
+    item = {"pattern": pattern.text, "reply": reply}
+    written = yaml.dump([item], Dumper=_Dumper, allow_unicode=True, width=LARGEST_FILE)
+    return Entry("included", textwrap.indent(f"# {note}\n{written}", "  "))
 
 
 def _from_thread(

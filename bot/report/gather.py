@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.advice.judge import Judge, ranker_judge
-from bot.inactivity.decision import Decision, waiting_on_maintainers
+from bot.inactivity.decision import Decision
 from bot.inactivity.plan import plan
 from bot.llm.calls import Usage
 from bot.render.links import Links
@@ -15,6 +16,7 @@ from bot.report.backtest import THRESHOLDS, Case, Progress, Score, backtest, sco
 from bot.report.groups import recurring
 from bot.report.problems import Problem, describe
 from bot.settings.schema import Settings
+from bot.triage.lists import Triage, last_activity, triage
 from corpus.errors import WenguError
 from corpus.reading import Reading, read_thread
 from corpus.text.prose import Language
@@ -35,7 +37,7 @@ class Report(Struct, frozen=True, kw_only=True):
     settings: Settings
     threads: dict[int, Thread]
     readings: dict[int, Reading]
-    boilerplate: frozenset[str]
+    switched_off: bool
     now: datetime
     language: Language
     cases: list[Case]
@@ -44,7 +46,7 @@ class Report(Struct, frozen=True, kw_only=True):
     problems: list[Problem]
     recurrences: list[int]
     warned: list[Decision]
-    waiting: list[Decision]
+    triage: Triage
     # The language model's name and what it cost, if there was one.
     model: str | None = None
     usage: Usage = Usage()
@@ -72,13 +74,16 @@ def gather(
         raise WenguError("There are no issues to report on; choose a tracker that has some.")
     if first is not None and first not in numbered:
         raise WenguError(f"There is no issue {first} to start from.")
-    name = links.repository_name
+    name, switched_off = links.repository_name, not settings.comments
+    settings = replace(settings, comments=True)
     # Twice, so that what a maintainer linked before they showed as one counts too.
     trust = learn(learn(Trust(), ordered), ordered)
     read: dict[int, Reading] = {}
     with progress("Reading replies") as advance:
         for thread in map(trust.with_roles, ordered):
-            read[thread.number] = trust.vetted(read_thread(thread, repository_name=name), name)
+            read[thread.number] = trust.vetted(
+                read_thread(thread, repository_name=name), thread, name, numbered.get
+            )
             advance(len(read), len(ordered))
 
     def originals(number: int) -> tuple[int, ...]:
@@ -92,15 +97,17 @@ def gather(
     others = [score(cases, one) for one in THRESHOLDS if one != current.threshold]
     groups = recurring(ordered, originals)
     largest = groups[:MOST_PROBLEMS]
-    replies = [comment.created_at for thread in ordered for comment in thread.comments]
-    now = now or max(replies + [thread.closed_at or thread.created_at for thread in ordered])
+    now = now or last_activity(ordered)
+    scratch.store.save_threads(repository.id, ordered)
+    with progress("Matching open issues") as advance:
+        lists = triage(scratch, repository, settings, now=now, progress=advance)
     decisions = plan(ordered, read, name, settings.inactive, now).decisions
     return Report(
         links=links,
         settings=settings,
-        threads=numbered,
+        threads={thread.number: trust.with_roles(thread) for thread in ordered},
         readings=read,
-        boilerplate=scratch.boilerplate(repository.id),
+        switched_off=switched_off,
         now=now,
         language=Counter(c.advice.language for c in cases if c.latest).most_common()[0][0],
         cases=cases,
@@ -108,6 +115,8 @@ def gather(
         scores=sorted([current, *others], key=lambda one: one.threshold),
         problems=[describe(group, repository, numbered, read, settings) for group in largest],
         recurrences=[len(group.occurrences) for group in groups],
-        warned=[decision for decision in decisions if decision.act == "warn"],
-        waiting=waiting_on_maintainers(decisions),
+        warned=sorted(
+            (d for d in decisions if d.act == "warn"), key=lambda d: now - d.silent_since
+        ),
+        triage=lists,
     )

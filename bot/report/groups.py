@@ -2,7 +2,8 @@
 
 Most messages, such as "index out of range" or a linker's exit status, are printed for any number
 of reasons. So a shared message is not enough: it must also name what is missing, or come from the
-same place, or people must have marked the issues as duplicates.
+same place, or be long enough to be about one thing, or people must have marked the issues as
+duplicates.
 """
 
 import re
@@ -20,7 +21,10 @@ from corpus.traces import Trace, thread_traces
 MANY_PLACES = 3
 # Reports with no stack join the others only if this share of those agree on the place.
 AGREEMENT = 0.75
+# A message with no stack stands for one problem only from this many words on.
+FEWEST_WORDS = 7
 
+_WORD = re.compile(r"[a-z]{2,}|[一-鿿]{2}")
 _NAME = r"['\"`‘]?[\w.@/:$+-]{2}"
 _NAMES_WHAT_IS_MISSING = re.compile(
     rf"(?:no module named|import name|(?<!nonetype' object has no )attribute|keyword argument"
@@ -33,7 +37,14 @@ _NAMES_WHAT_IS_MISSING = re.compile(
 _STANDARD_LIBRARY = re.compile(
     r"(?:System|javax?|jdk|sun|kotlin|scala|runtime|reflect)\.|(?:std|core|alloc)::"
 )
-_MISSING_FILE = re.compile(r"No such file or directory: \S*?([^\s/\\'\"]+)['\"]?$")
+_MISSING = re.compile(
+    r"No such file or directory: \S*?([^\s/\\'\"]+)['\"]?$"
+    r"|(?i:undefined (?:symbol:?|reference to)|unresolved external symbol) \W?([^'\"’]+)"
+)
+# However long they are, these say the same for any cause.
+_VAGUE = re.compile(
+    r"(?i)(?:undefined|duplicate) symbols|symbol\(s\) not found|NoneType|of undefined|of null"
+)
 
 
 class Occurrence(Struct, frozen=True):
@@ -103,17 +114,18 @@ def _is_aftermath(group: Group, preceded_by: dict[Hashable, list[str]]) -> bool:
 
 
 def _message(trace: Trace) -> Hashable:
-    """Return the grouping key. `error_key` drops paths, so add the name of a missing file."""
-    missing = _MISSING_FILE.search(trace.error)
-    return trace.error_key, missing and missing[1]
+    """Return the grouping key. `error_key` drops paths, so add the name of what is missing."""
+    missing = _MISSING.search(trace.error)
+    return trace.error_key, missing and (missing[1] or missing[2])
 
 
 def _split(alike: list[Occurrence], originals: Originals) -> Iterator[Group]:
     """Divide the reports of one message into problems."""
-    if _NAMES_WHAT_IS_MISSING.search(alike[0].trace.error):
+    trace, stacked = alike[0].trace, [one for one in alike if one.stack]
+    wordy = len(_WORD.findall(trace.error_key)) >= FEWEST_WORDS and not _VAGUE.search(trace.error)
+    if _NAMES_WHAT_IS_MISSING.search(trace.error) or (wordy and not stacked):
         yield Group(tuple(alike))
         return
-    stacked = [one for one in alike if one.stack]
     depth = 2 if len({one.stack[0] for one in stacked}) >= MANY_PLACES else 1
     usual = _usual_place(stacked, len(alike)) if depth == 1 else ()
     family = {one.thread.number: min(lineage(one.thread.number, originals)) for one in alike}

@@ -2,41 +2,33 @@
 
 import base64
 import hashlib
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-import nh3
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from bot.advice.cards import ICONS, quote
-from bot.render.blocks import LONGEST_SOURCE, clean, one_line, plain
+from bot.advice.cards import ICONS
+from bot.render.blocks import one_line
 from bot.render.comment import render
 from bot.render.wording import say
 from bot.report import charts, drafts
 from bot.report.gather import Report
-from corpus.text.prose import Language, prose
+from bot.report.html import UNNAMED, comment_html, post_html
+from bot.triage.layout import parts
+from corpus.reading.people import human_comments, maintainers
+from corpus.text.prose import Language
 
-# Stands in for the repository of a file that does not say where it is from.
-UNNAMED = "OWNER/REPO"
 TEMPLATES = Path(__file__).with_name("templates")
 # With fewer marked duplicates than this among the latest issues, precision cannot be estimated.
 FEWEST_MARKS = 10
-
-# GitHub keeps a comment's line breaks.
-_MARKDOWN = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
 
 
 def write_page(report: Report, language: Language) -> str:
     links, problems = report.links, report.problems
     latest = [case for case in report.cases if case.latest]
-    silent = defaultdict(list)
-    for case in latest:
-        if case.is_silent and (why := case.advice.silence):
-            said = why.capitalize() if language == "en" else say(language, f"silence.{why.name}")
-            silent[said].append(case)
+    entries = drafts.entries(problems, links, language)
     opened = [thread.created_at for thread in report.threads.values()]
     style = (TEMPLATES / "page.css").read_text(encoding="utf-8")
 
@@ -49,25 +41,27 @@ def write_page(report: Report, language: Language) -> str:
     )
     jinja.filters |= {
         "line": one_line,
-        "plain": plain,
-        "markdown": markdown,
+        "markdown": comment_html,
+        "post": post_html,
         "percent": "{:.0%}".format,
         "count": "{:,}".format,
         "base64": lambda text: _base64(text.encode()),
     }
-    jinja.globals |= {
+    helpers: dict[str, Any] = {
         "report": report,
         "language": language,
         "named": links.repository_name != UNNAMED,
         "say": lambda phrase, **values: say(language, f"report.{phrase}", **values),
         "shared": partial(say, language),
         "icons": ICONS,
-        "excerpt": lambda text: prose(clean(text[:LONGEST_SOURCE]), report.boilerplate),
+        "replies": human_comments,
+        "maintainers": maintainers,
+        "reason": lambda why: why if language == "en" else say(language, f"silence.{why.name}"),
         "comment": partial(render, links=links, settings=report.settings),
         "answer": partial(drafts.answer, links=links, language=language),
-        "quote": partial(quote, language=language),
         "columns": partial(charts.columns, start=opened[0], end=opened[-1]),
     }
+    jinja.globals |= helpers
     return jinja.get_template("page.html").render(
         style=Markup(style),
         style_digest=_base64(hashlib.sha256(style.encode()).digest()),
@@ -77,29 +71,15 @@ def write_page(report: Report, language: Language) -> str:
         spoken=[case for case in latest if not case.advice.silence],
         shown=[case for case in latest if not case.is_silent],
         model_spoke=sum(bool(case.judged and not case.judged.silence) for case in latest),
-        silent=silent,
-        marked=sum(case.marked for case in report.cases),
+        silent=[case for case in latest if case.is_silent],
+        marked=[case for case in report.cases if case.marked],
         measurable=sum(case.marked for case in latest) >= FEWEST_MARKS,
-        plot=charts.plot(report.scores, len(latest), report.current.threshold),
+        plot=charts.plot(report.scores, len(latest)),
         faq=drafts.faq(problems, links, language),
-        known_answers=drafts.known_answers(problems, links, language),
+        entries=entries,
+        known_answers=drafts.known_answers(entries, language),
+        lists=list(parts(report.triage, links.server_url, language, len(report.threads))),
     )
-
-
-def markdown(text: str) -> Markup:
-    """Render a comment as GitHub does, but with no images, since those would be fetched."""
-    html = nh3.clean(
-        _MARKDOWN.render(text),
-        tags=nh3.ALLOWED_TAGS - {"img", "map", "area"},
-        attribute_filter=_attribute,
-        url_schemes={"http", "https"},
-        url_relative="deny",
-    )
-    return Markup(html)
-
-
-def _attribute(_tag: str, name: str, value: str) -> str | None:
-    return None if name == "href" and f"/{UNNAMED}/" in value else value
 
 
 def _base64(data: bytes) -> str:

@@ -162,6 +162,8 @@ class Settings(Section, frozen=True, kw_only=True):
         Literal["never", "with-advice", "always"],
         Meta(description="When to ask for a missing trace, version or way to reproduce."),
     ] = "with-advice"
+    skip_labels: Annotated[Names, Meta(description="No advice on issues with these labels.")] = ()
+    skip_authors: Annotated[Names, Meta(description="No advice on these people's issues.")] = ()
     known_answers: Annotated[
         tuple[KnownAnswer, ...], Meta(max_length=100, description="The first match is posted.")
     ] = ()

@@ -21,12 +21,14 @@ _STATES: dict[str, State] = {
     "已解决": "solved",
     "未关闭": "open",
 }
-_FILTER = re.compile(r"(?<!\S)(is|repo)[:：](\S+)", re.IGNORECASE)
+_FILTER = re.compile(r"(?<!\S)(is|repo|label|author)[:：](\"[^\"]+\"|\S+)", re.IGNORECASE)
 _NUMBER = re.compile(rf"(?:(?P<name>{REPOSITORY_NAME})#|#)?(?P<number>\d{{1,18}})")
 _URL = re.compile(
     rf"<?https?://[^/\s]+/(?P<name>{REPOSITORY_NAME})/issues/(?P<number>\d{{1,18}})\b\S*"
 )
-_NO_QUERY = re.compile(r"help|帮助|[?？]|[-#][\w=-]*|https?://[!-~]+", re.IGNORECASE | re.ASCII)
+_NO_QUERY = re.compile(
+    r"help|帮助|[?？]|-+(?:h|help)?|\#\w*|https?://[!-~]+", re.IGNORECASE | re.ASCII
+)
 # Text after a bare command and a blank line is ignored, unless it is code or a traceback.
 _ASIDE = re.compile(r"[ \t]*\n[ \t]*\n(?!\s*(?:```|~~~|Traceback))")
 _HTML_QUOTE = re.compile(rf"(?is){HTML_COMMENT}|<(pre|code|blockquote)\b.*?(?:</\1>|\Z)")
@@ -43,12 +45,14 @@ class Query(Struct, frozen=True, kw_only=True):
     home: str | None = None
     repository: str | None = None
     state: State | None = None
+    labels: frozenset[str] = frozenset()
+    authors: frozenset[str] = frozenset()
 
 
 def parse_query(arguments: str) -> Query | None:
     """Read what follows `/similar`. None is bad usage. Filters count on the first line only."""
     first, _, rest = arguments.partition("\n")
-    filters = [(key.lower(), value.lower()) for key, value in _FILTER.findall(first)]
+    filters = [(key.lower(), value.lower().strip('"')) for key, value in _FILTER.findall(first)]
     states = {value for key, value in filters if key == "is"}
     names = {value for key, value in filters if key == "repo"}
     first = _FILTER.sub("", first).strip()
@@ -69,6 +73,8 @@ def parse_query(arguments: str) -> Query | None:
         home=issue["name"] if issue else None,
         repository=names.pop() if names else None,
         state=_STATES[states.pop()] if states else None,
+        labels=frozenset(value for key, value in filters if key == "label"),
+        authors=frozenset(value.lstrip("@") for key, value in filters if key == "author"),
     )
 
 

@@ -2,28 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import zip_longest
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.advice.advise import conclude, inquire
+from bot.advice.compose import MOST_ASKED
 from bot.advice.judge import Judge, ranker_judge
 from bot.advice.siblings import merged
-from bot.advice.suggestions import Keep
+from bot.advice.suggestions import Keep, ReadThread
 from bot.render.wording import say
-from bot.reply import Reply
+from bot.reply import Card, Reply
 from bot.settings.schema import Settings
-from bot.similar.grammar import Query, State, parse_query
+from bot.similar.grammar import Query, parse_query
+from bot.similar.literal import Search, holding
+from bot.similar.passage import passage
 from corpus.text.prose import Language, language, prose
 from corpus.thread import Repository, Thread, new_thread
+from corpus.traces import find_traces, is_telling
+from corpus.trust import stored_trust
 from index.search import SearchIndex
 
 MOST_REPOSITORIES = 10
 LONGEST_TITLE = 200
-FILTERS: dict[State | None, Keep] = {
-    "solved": lambda one: one.reading.outcome == "solved",
-    "open": lambda one: one.thread.state == "open",
-}
 
 
 class Scope(Struct, frozen=True):
@@ -86,6 +88,15 @@ def similar(
         return Reply(language=spoken, thread=nothing, notice=say(spoken, str(reason)))
 
     spoken = spoken and scopes[0].settings.reply_language(spoken)
+    search, keep = Search(query.text), _filter(query)
+    held = {
+        scope.repository.id: holding(
+            index, scope.repository, search, keep, spoken or "en", MOST_ASKED + 1
+        )
+        for scope in (scopes if search.fits else ())
+    }
+    # Words that some thread holds need no ranking by meaning, which takes ten times as long.
+    by_meaning = not (search.is_exact and any(held.values())) or is_telling(find_traces(query.text))
     replies: list[Reply] = []
     for scope in scopes:
         inquiry = inquire(
@@ -95,12 +106,15 @@ def similar(
             scope.settings,
             complete=scope.complete,
             asked=True,
-            keep=FILTERS.get(query.state),
+            keep=keep,
             spoken=replies[0].language if replies else spoken,
+            threads=by_meaning,
             judge=judge,
         )
-        replies.append(conclude(inquiry, judge))
-    reply = merged(replies[0], replies[1:])
+        replies.append(conclude(inquiry, judge if by_meaning else ranker_judge))
+    reply = merged(replies[0], replies[1:], MOST_ASKED)
+    asked_from = (visible[0].repository.id, issue.number) if issue else None
+    reply = _listed(index, reply, list(held.values()), search, asked_from)
     notice = None if reply.likely or reply.related or reply.pages else "none"
     notice = notice if all(scope.complete for scope in scopes) else "incomplete"
     return replace(
@@ -108,6 +122,53 @@ def similar(
         repository=(home or scopes[0]).repository,
         thread=thread,
         notice=notice and say(reply.language, notice),
+    )
+
+
+def _filter(query: Query) -> Keep | None:
+    def keep(one: ReadThread) -> bool:
+        states = {"solved": one.reading.outcome == "solved", "open": one.thread.state == "open"}
+        return (
+            (not query.state or states[query.state])
+            and query.labels <= {label.lower() for label in one.thread.labels}
+            and (not query.authors or one.thread.author.lower() in query.authors)
+        )
+
+    return keep if query.state or query.labels or query.authors else None
+
+
+def _listed(
+    index: SearchIndex,
+    reply: Reply,
+    held: list[list[Card]],
+    search: Search,
+    asked_from: tuple[int, int] | None,
+) -> Reply:
+    """Put the threads that hold the words first, taking turns among the repositories."""
+
+    def key(card: Card) -> tuple[int, int]:
+        return card.repository.id, card.thread.number
+
+    def shown(card: Card) -> Card:
+        trust = stored_trust(index.store, card.repository.id)
+        return replace(card, passage=passage(card.thread, search, trust, card.repository))
+
+    exact = [card for turn in zip_longest(*held) for card in turn if card]
+    holders, matched = (
+        set(map(key, exact)),
+        {key(one): one for one in (*reply.likely, *reply.related)},
+    )
+    # A likely thread that holds the words, or leads a group that does, is the best of all.
+    both = [c for c in reply.likely if any((c.repository.id, n) in holders for n in c.group)]
+    grouped = {(c.repository.id, number) for c in both for number in c.group}
+    exact = [matched.get(key(one), one) for one in exact if key(one) not in grouped]
+    likely = {key(one): one for one in (*both, *exact, *reply.likely)}
+    cards = [one for name, one in (likely | matched).items() if name != asked_from][:MOST_ASKED]
+    cards = list(map(shown, cards)) if search.phrase else cards
+    return replace(
+        reply,
+        likely=tuple(one for one in cards if key(one) in likely),
+        related=tuple(one for one in cards if key(one) not in likely),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from msgspec import Struct
 
@@ -21,6 +22,8 @@ QUOTABLE = 0.5
 # no replies, rates a guess low even when the reporter went on to confirm it.
 DOUBLED_VOTES = 0.5
 CONFIRMED_GUESS = 1.0
+# A fix that follows sooner than this is part of the same conversation, and corrects nothing.
+COMING_BACK = timedelta(hours=12)
 
 
 class Candidate(Struct, frozen=True, kw_only=True):
@@ -84,12 +87,25 @@ def quote_answers(ranking: Ranking, model: Model) -> tuple[Answer, ...]:
     """Return the answers worth quoting: confirmed ones first, then by their odds."""
     chosen = [_answer(one, model) for odds, one in ranking[:MOST_COMMENTS] if odds >= QUOTABLE]
     answers = [answer for answer in chosen if answer.text]
+    later = _later_fix(answers)
     if any(answer.confirmed and answer.kind == "fix" for answer in answers):
         # Once one fix is known to work, the other guesses are noise.
         answers = [answer for answer in answers if answer.confirmed or answer.kind == "cause"]
     distinct = {answer.text: answer for answer in reversed(answers)}
     answers = [answer for answer in answers if distinct[answer.text] is answer]
-    return tuple(sorted(answers, key=lambda answer: not answer.confirmed))
+    answers.sort(key=lambda answer: not answer.confirmed)
+    return tuple(dict.fromkeys([later, *answers] if later else answers))
+
+
+def _later_fix(answers: Sequence[Answer]) -> Answer | None:
+    """Return a fix that a maintainer came back to give, after the one that would lead."""
+    fixes = sorted((one for one in answers if one.kind == "fix"), key=lambda one: not one.confirmed)
+    later = [
+        one
+        for one in fixes
+        if one.role == "maintainer" and one.written_at - fixes[0].written_at >= COMING_BACK
+    ]
+    return max(later, key=lambda one: one.written_at, default=None)
 
 
 def _answer(candidate: Candidate, model: Model) -> Answer:

@@ -124,8 +124,9 @@ def _is_personal(remark: Remark) -> bool:
 
 
 def _read(comment: Comment, role: Role, model: Model) -> Remark:
-    # What follows `/similar` is a query, which says nothing about the thread.
+    # What follows `/similar` is a query, and `/wengu` is for Wengu alone.
     body = _SIMILAR.split(comment.body, 1)[0]
+    body = re.sub(r"(?im)^ {0,3}/wengu\b.*", "", body)
     commands = tuple(command.strip() for command in _COMMAND.findall(body))
     if commands and not has_code_block(body):
         body = _COMMAND.sub("", body)

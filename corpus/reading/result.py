@@ -26,6 +26,9 @@ class Answer(Struct, frozen=True, kw_only=True):
     confirmed: bool = False
     # A maintainer said that it is right.
     endorsed: bool = False
+    # A maintainer made it the thread's answer. It may then be from another thread's `number`.
+    official: bool = False
+    number: int | None = None
 
 
 class Reading(Struct, frozen=True, kw_only=True):

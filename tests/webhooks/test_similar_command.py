@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.action_log import history
 from tests.github.emulator import TOKEN_LOGIN
 from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE, FONT_BODY
 
@@ -38,19 +37,24 @@ def test_who_may_ask(bot, widgets, author, association, role, answered):
     assert bool(widgets.reactions[asked]) == answered
 
 
-def test_complaint_11_the_cooldown_goes_by_when_people_asked(bot, github, widgets):
-    for text, pause in [
-        ("/similar --what", 1),
-        ("/similar", 1),
-        ("/similar 1", 120),
-        ("/similar 2", 0),
-    ]:
-        widgets.comment(3, text)
-        github.clock.advance(seconds=pause)
+def test_a_command_inside_the_cooldown_gets_a_reaction_and_is_answered_afterwards(
+    bot, github, widgets
+):
+    asked = [widgets.comment(3, text) for text in ("/similar --help", "/similar", "/similar 1")]
     bot.hear()
+    assert len(widgets.bot_comments(3)) == 2
+    assert widgets.reactions[asked[2]] == {"eyes"}
+    github.clock.advance(minutes=2)
+    bot.let_pass(minutes=2)
     assert len(widgets.bot_comments(3)) == 3
-    [refused] = [one for one in history(bot.store, widgets.id, state="skipped") if ":" in one.kind]
-    assert "60 seconds" in refused.reason
+
+
+def test_a_flood_of_commands_is_cut_off(bot, widgets):
+    widgets.write_settings("similar: {cooldown-seconds: 0}")
+    for _ in range(17):
+        widgets.comment(3, "/similar legend", author="reporter3")
+    bot.hear()
+    assert len(widgets.bot_comments(3)) == 15
 
 
 def test_complaint_11_the_command_has_its_own_switch(bot, widgets):

@@ -59,6 +59,7 @@ def test_similar_takes_a_number_or_a_url(imported, asked):
     assert (best["number"], best["tier"], best["outcome"]) == (2, "likely", "solved")
     assert set(best) == {
         "repository",
+        "passage",
         "translation",
         "number",
         "title",
@@ -135,4 +136,4 @@ def test_inspect_needs_neither_the_encoder_nor_a_database():
 def test_a_single_word_finds_the_threads_that_hold_it(imported, word, numbers):
     matches = json.loads(wengu("similar", word, "--json").stdout)["matches"]
     assert [match["number"] for match in matches] == numbers
-    assert all(match["tier"] == "related" for match in matches)
+    assert all(match["tier"] == "likely" for match in matches)

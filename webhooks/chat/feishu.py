@@ -5,6 +5,8 @@ import hashlib
 import hmac
 import logging
 import re
+import time
+from base64 import b64encode
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated
@@ -198,6 +200,17 @@ def send(question: Question, parts: list[Part], environment: Environment) -> Non
             reply([*(_link(item, item.name) for item in items), withheld])
 
 
+def notify(url: str, parts: list[Part], environment: Environment) -> None:
+    """Post to a group's custom bot, signed if it has a secret."""
+    elements = [element for part in parts for element in _elements(part)]
+    message: dict[str, object] = {"msg_type": "interactive", "card": {"elements": elements}}
+    if secret := environment.get("FEISHU_TRIAGE_SECRET", "").strip():
+        stamp = str(int(time.time()))
+        signature = hmac.digest(f"{stamp}\n{secret}".encode(), b"", "sha256")
+        message |= {"timestamp": stamp, "sign": b64encode(signature).decode()}
+    _call(url, message)
+
+
 def _call(url: str, body: object, token: str = "") -> _Answer:
     response = post_json("Feishu", url, body, token)
     try:
@@ -244,4 +257,4 @@ def _language(environment: Environment) -> Language | None:
     return None if "larksuite" in _api_url(environment) else "zh"
 
 
-SERVICE = Service(name="feishu", routes=routes, send=send, language=_language)
+SERVICE = Service(name="feishu", routes=routes, send=send, language=_language, notify=notify)

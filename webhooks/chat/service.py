@@ -53,6 +53,8 @@ class Service(Struct, frozen=True, kw_only=True):
     routes: Callable[[Queue, Environment], Blueprint | None]
     send: Callable[[Question, list[Part], Environment], None]
     language: Callable[[Environment], Language | None] = lambda _environment: None
+    # Posts a message to an incoming webhook's address.
+    notify: Callable[[str, list[Part], Environment], None] | None = None
 
     def shows(self, repository: Repository, channel: str, environment: Environment) -> bool:
         """Tell whether a repository may be searched from a channel."""

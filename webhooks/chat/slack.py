@@ -13,6 +13,7 @@ from corpus.errors import WenguError
 from webhooks.chat.service import Environment, Question, Service, ask, post_json
 from webhooks.queue.table import Queue
 
+MOST_BLOCKS = 50
 LONGEST_TEXT = 3000
 
 _LINK = re.compile(r"<(https?://[^\s<>|]+)(?:\|[^<>]*)?>")
@@ -79,12 +80,19 @@ def routes(queue: Queue, environment: Environment) -> Blueprint | None:
 
 
 def send(question: Question, parts: list[Part], _environment: Environment) -> None:
-    message = {
-        "response_type": "ephemeral",
+    _post(question.reply_to, parts, response_type="ephemeral")
+
+
+def notify(url: str, parts: list[Part], _environment: Environment) -> None:
+    _post(url, parts)
+
+
+def _post(url: str, parts: list[Part], **more: str) -> None:
+    message = more | {
         "text": _escape(parts[0].heading or parts[0].text),
-        "blocks": [block for part in parts for block in _blocks(part)],
+        "blocks": [block for part in parts for block in _blocks(part)][:MOST_BLOCKS],
     }
-    status = post_json("Slack", question.reply_to, message).status_code
+    status = post_json("Slack", url, message).status_code
     if status == 429 or status >= 500:
         raise WenguError(f"Slack did not take the reply ({status}); it will be sent again.")
     if status != 200:
@@ -121,4 +129,4 @@ def _unescape(text: str) -> str:
     return _LINK.sub(r"\1", text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-SERVICE = Service(name="slack", routes=routes, send=send)
+SERVICE = Service(name="slack", routes=routes, send=send, notify=notify)

@@ -7,9 +7,10 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from bot.action_log import ADVICE, Action, history
-from bot.advice.threshold import adapt_threshold
+from bot.advice.threshold import VOTES_ARE_READ_FOR, adapt_threshold
 from bot.first_reply import CATCH_UP_WINDOW, is_new, is_settled, version_of
 from bot.llm.kept import forget_old
+from bot.obeying import learn_roles
 from bot.posting import own_comments
 from bot.render.links import Links
 from bot.retraction import reread_sources, with_stale_quotes
@@ -27,7 +28,6 @@ from webhooks.queue.table import Task
 
 REQUESTS_A_SLICE = 10
 ATTACHMENT_SECONDS = 120
-VOTES_ARE_READ_FOR = timedelta(days=30)
 # One 404 is not enough: GitHub also sends it in some outages, and while a token is being replaced.
 MISSES_BEFORE_ERASED = 5
 
@@ -54,6 +54,7 @@ def catch_up(context: Context, repository_id: int) -> None:
     for numbers in pages(changed):
         missed: list[Task] = []
         for thread in store.threads_numbered(repository_id, numbers).values():
+            learn_roles(store, tracker, [thread])
             missed += _missed(context, repository, thread, advised.get(thread.number), now)
         context.queue.add(missed, now)
     if changed:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from corpus.pages import mirror
 from webhooks.chat import service
-from webhooks.jobs import chat, events, payloads, periodic, sweep
+from webhooks.jobs import chat, events, payloads, periodic, sweep, triage
 from webhooks.jobs.payloads import CATCH_UP, DISCOVER, INSTALLATION, ISSUE, REPOSITORY, VOTES
 from webhooks.queue.context import JobKind
 
@@ -24,5 +24,6 @@ KINDS = [
     JobKind("check-quotes", periodic.check_quotes, slow=True, every=DAY),
     JobKind("read-attachments", periodic.read_older_attachments, slow=True, every=DAY / 48),
     JobKind("follow-docs", periodic.follow_docs, slow=True, every=mirror.EVERY),
+    JobKind("triage", triage.weekly_triage, slow=True, every=DAY),
     JobKind("sweep", sweep.daily_sweep, slow=True, every=DAY),
 ]

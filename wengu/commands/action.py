@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 
 import click
 
@@ -10,6 +11,8 @@ from bot.assistant import Assistant
 from bot.inactivity import sweep
 from bot.llm.calls import Caller
 from bot.llm.trial import last_trial, load_cases
+from bot.triage.layout import markdown
+from bot.triage.lists import triage
 from corpus.github import GitHub, Tracker
 from webhooks.action_calls import earlier_runs, is_trivial_edit
 from webhooks.config import read_config
@@ -58,6 +61,17 @@ def command() -> None:
         if llm:  # The result is saved with the store, which spares each event run a trial.
             llm.try_out()
         with_retries(lambda: show(*sweep.run(assistant, tracker, tracker.repository())))
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            _summarise(assistant, tracker, Path(summary))
+
+
+def _summarise(assistant: Assistant, tracker: Tracker, summary: Path) -> None:
+    """Write the triage lists. It runs daily, so the language model's calls are left for issues."""
+    repository = tracker.repository()
+    settings = assistant.settings(tracker, repository)
+    lists = triage(assistant.index, repository, settings, now=tracker.now())
+    with summary.open("a", encoding="utf-8") as file:
+        file.write(markdown(lists, assistant.server_url, settings.reply_language("en"), 20))
 
 
 def _unlogged(caller: Caller, tracker: Tracker) -> int:

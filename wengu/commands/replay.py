@@ -19,7 +19,8 @@ from bot.replay import AT_ONCE, replay
 from bot.reply import Reply
 from bot.report.backtest import LATEST
 from bot.report.gather import gather
-from bot.report.page import UNNAMED, write_page
+from bot.report.html import UNNAMED
+from bot.report.page import write_page
 from bot.settings.schema import Settings
 from corpus.errors import WenguError
 from corpus.files import read_threads

@@ -55,7 +55,7 @@ def command(
     picture = picture_thread(words[-1]) if words and is_picture(words[-1]) else None
     asked = " ".join(words[:-1]) if picture else _arguments(words)
     query, store = parse_query(asked), open_store()
-    named = repo or (query and (query.repository or (comment and query.home)))
+    named = repo or (comment and query and (query.home or query.repository))
     everywhere = not (named or comment) and store.repositories()
     searched = everywhere or [stored_repository(store, named or None)]
     if query and query.home and not repo:
@@ -142,6 +142,7 @@ def _record(reply: Reply, links: Links) -> dict[str, Any]:
                 "cause": card.cause and card.cause.text,
                 "fix": card.fix and card.fix.text,
                 "translation": (card.answer and card.answer.translation) or None,
+                "passage": card.passage and card.passage.text,
                 "change": card.change,
             }
             for card in (*reply.likely, *reply.related)
@@ -166,7 +167,10 @@ def _text(reply: Reply, links: Links, *, several: bool) -> str:
             lines += [labelled([("", part.text)]), ""]
         for item in part.items:
             card = item.card
-            rows = [(f"{card.confidence:.0%}" if card else "", item.note), *item.answers]
+            rows = [
+                (f"{card.confidence:.0%}" if card and card.confidence else "", item.note),
+                *item.answers,
+            ]
             name = "" if not card else f"{item.name} " if several else f"#{card.thread.number} "
             lines += [f"{item.icon} {name}{item.title}", f"  {item.url}", labelled(rows), ""]
     return "\n".join(lines).rstrip()

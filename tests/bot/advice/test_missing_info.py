@@ -73,3 +73,12 @@ def test_the_template_neither_gives_nor_lacks_anything():
 )
 def test_nothing_is_asked_of_a_maintainer_or_a_wish(thread):
     assert asked(thread, EVERYTHING) == ()
+
+
+def test_an_unfilled_form_counts_as_empty():
+    form = "### Steps to reproduce\n\n_No response_\n\n### Logs\n\n```shell\n\n```\n\n### Version\n\n_No response_"
+    assert (
+        asked(issue(1, "It crashes", form), EVERYTHING)
+        == asked(issue(1, "It crashes"), EVERYTHING)
+        != ()
+    )

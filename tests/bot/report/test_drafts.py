@@ -30,8 +30,12 @@ def problems(threads):
     return [described(one, numbered) for one in recurring(threads, lambda number: ())]
 
 
+def drafted(found, language="en"):
+    return drafts.known_answers(drafts.entries(found, LINKS, language), language)
+
+
 def loaded(found, language="en"):
-    return parse_settings(drafts.known_answers(found, LINKS, language)).known_answers
+    return parse_settings(drafted(found, language)).known_answers
 
 
 def finds(answer, text):
@@ -39,7 +43,8 @@ def finds(answer, text):
 
 
 def reports(*bodies):
-    return [issue(number, "Trouble", body) for number, body in enumerate(bodies, 1)]
+    first = replace(tracker.threads()[0], title="Trouble", body=bodies[0])
+    return [first, *(issue(number, "Trouble", body) for number, body in enumerate(bodies[1:], 2))]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -70,7 +75,7 @@ def test_a_pattern_that_finds_many_other_issues_is_not_offered():
     crash = traceback("IndexError: list index out of range", "load")
     others = [traceback("IndexError: list index out of range", name, "load") for name in "abc"]
     [problem] = problems(reports(crash, crash, *others))
-    assert drafts.known_answers([problem], LINKS, "en") == ""
+    assert drafts.entries([problem], LINKS, "en") == [("no-pattern", "")]
 
 
 def test_a_common_message_gives_up_the_reports_without_a_stack():
@@ -97,7 +102,7 @@ def test_a_reply_quotes_no_guess():
     first, *later = tracker.threads()
     found = problems([replace(first, comments=first.comments[:1]), *later])
     assert "`.glyphs`" in drafts.faq(found, LINKS, "en")
-    assert "`.glyphs`" not in loaded(found)[0].reply
+    assert drafts.entries(found, LINKS, "en") == [("no-answer", "")]
 
 
 def test_a_secret_in_an_error_reaches_neither_draft():
@@ -106,7 +111,7 @@ def test_a_secret_in_an_error_reaches_neither_draft():
     )
     [answer] = loaded(found)
     assert "kiln" in answer.pattern
-    assert TOKEN not in drafts.known_answers(found, LINKS, "en") + drafts.faq(found, LINKS, "en")
+    assert TOKEN not in drafted(found) + drafts.faq(found, LINKS, "en")
 
 
 def test_the_faq_has_the_error_its_fix_and_its_reports():
@@ -119,7 +124,17 @@ def test_the_faq_has_the_error_its_fix_and_its_reports():
 @given(error=st.text(st.characters(codec="utf-8")), title=st.text(st.characters(codec="utf-8")))
 def test_whatever_the_text_the_answers_load_and_match(error, title):
     error = f"KilnError: too hot {error}"
-    threads = {number: issue(number, title, error) for number in (1, 2)}
+    threads = {one.number: replace(one, title=title) for one in reports(error, error)}
     group = Group(tuple(Occurrence(one, Trace("python", error)) for one in threads.values()), ())
     problem = described(group, threads)
     assert [finds(answer, error) for answer in loaded([problem])] == [True] * bool(problem.pattern)
+
+
+def test_unfenced_code_copies_clean_from_the_faq_and_the_answers():
+    first, *later = tracker.threads()
+    fix = replace(
+        first.comments[0], body=tracker.FIX.replace("Delete", "Run npm i @acme/kiln@2.1 and delete")
+    )
+    found = problems([replace(first, comments=(fix, *first.comments[1:])), *later])
+    assert "@acme/kiln@2.1" in drafts.faq(found, LINKS, "en")
+    assert "`@acme/kiln@2.1`" in loaded(found)[0].reply

@@ -16,7 +16,7 @@ def test_the_figures_of_a_small_tracker(report_on):
     assert (report.current.spoke, report.current.right, report.current.caught) == (2, 1, 1)
     assert [problem.best.suggestion.thread.number for problem in report.problems] == [1]
     assert [decision.number for decision in report.warned] == [3]
-    assert [decision.number for decision in report.waiting] == [5, 120, 121]
+    assert [one.thread.number for one in report.triage.waiting] == [121, 120, 5]
     assert (report.now, report.language) == (day(121), "en")
 
 
@@ -83,3 +83,10 @@ def test_lent_vectors_spare_the_encoder_and_change_nothing(index, repository, mo
     (afresh, many), (lent, few) = run(False), run(True)
     assert lent == afresh
     assert few <= many - 4
+
+
+def test_an_issue_that_was_reopened_over_a_reverted_fix_is_not_answered(report_on):
+    first, *later = tracker.threads()
+    reverted = reply("Reopening because we reverted the fix.", on=3, id=13)
+    first = replace(first, state="open", closed_at=None, comments=(*first.comments, reverted))
+    assert 1 not in [decision.number for decision in report_on([first, *later]).warned]

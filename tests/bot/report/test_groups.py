@@ -88,3 +88,13 @@ def test_an_error_met_later_in_the_thread_is_another_matter():
     body = traceback(STOCK, "load")
     later = issue(2, "Slow start", comments=[reply(body, on=3, author="reporter2")])
     assert recurring([issue(1, "Crash", body), later], lambda number: ()) == []
+
+
+def test_a_plain_line_that_says_enough_is_one_problem():
+    line = "```\nError: the colour profile could not be read from the attached display\n```"
+    assert groups(line, line, line) == [[1, 2, 3]]
+
+
+def test_linker_errors_are_divided_by_their_symbols():
+    error = "```\nmain.cpp:(.text+0x1f): undefined reference to `{}'\n```".format
+    assert groups(error("kiln_open"), error("glaze_mix"), error("kiln_open")) == [[1, 3]]

@@ -11,7 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from bot.render.wording import phrases
 from bot.report import page
-from bot.report.page import UNNAMED, write_page
+from bot.report.html import UNNAMED
+from bot.report.page import write_page
 from bot.settings.schema import Settings, parse_settings
 from tests.bot.report import tracker
 from tests.threads import issue, reply
@@ -70,10 +71,10 @@ def test_the_first_screen_has_the_figures_and_each_section_its_content(show, rep
     assert "Delete the folder .glyphs" in duplicate.locator(".said blockquote").last.inner_text()
     assert "👍" in duplicate.locator(".said sub").inner_text()
     assert "duplicate of #1" in duplicate.locator(".happened").inner_text()
-    assert "No likely match" in tab.locator(".silent summary").inner_text()
+    assert "cannot be told" in tab.inner_text("header")
     assert "lower bound" in tab.locator("#accuracy .note").inner_text()
     assert "The ruler vanishes" in tab.locator("#warned").inner_text()
-    assert parse_settings(tab.locator(".setting").inner_text()).min_confidence
+    assert parse_settings(tab.locator(".setting:visible").input_value()).min_confidence
 
 
 def test_the_drafts_download(show, report_on):
@@ -148,7 +149,8 @@ def test_a_tracker_with_nothing_to_find(show, report_on, language):
     tab = show(report_on([issue(1, "Hello", comments=[reply("Hi", on=1)])]), language)
     assert tab.locator("nav .figure").all_inner_texts()[:3] == ["0 / 1", "–", "0"]
     assert phrases(language)["report"]["no-marks"] in tab.inner_text("#accuracy")
-    assert tab.locator("a[download]").count() == 0
+    assert tab.locator("a[download], #accuracy svg").count() == 0
+    assert phrases(language)["report"]["no-comments"] in tab.inner_text("#comments")
 
 
 def test_a_file_of_unknown_origin_links_nowhere(show, report_on):
@@ -164,3 +166,50 @@ def test_both_languages_have_every_phrase_with_the_same_values():
         }
 
     assert values("en") == values("zh")
+
+
+def test_a_card_shows_code_real_replies_and_a_guess_as_one(show, report_on):
+    elsewhere = (
+        "Duplicate of [this](https://github.com/acme/kiln/issues/1)\n```\nnpm i @acme/kiln\n```"
+    )
+    threads = tracker.threads()
+    threads[3] = replace(
+        threads[3],
+        body=threads[3].body + "\nAnd more.\n" * 30,
+        comments=(reply(elsewhere, on=90.5, id=77),),
+    )
+    card = show(report_on(threads)).locator(".case", has_text="#90").last
+    assert "pack_atlas" in card.locator(".asked pre").inner_text()
+    clipped = card.locator(".asked .markdown").bounding_box()["height"]
+    card.locator(".asked summary").click()
+    assert card.locator(".asked .markdown").bounding_box()["height"] > 2 * clipped
+    assert re.search(r"#1 \d+%", card.locator(".sure").inner_text())
+    assert card.locator(".reply pre").inner_text().strip() == "npm i @acme/kiln"
+    mine, theirs = (one.get_attribute("href") for one in card.locator(".reply a").all())
+    assert mine.endswith("/90#issuecomment-77") and theirs.endswith("acme/kiln/issues/1")
+    assert "guess" in card.locator(".guess").inner_text()
+
+
+def test_the_keyboard_chooses_a_threshold_and_reaches_its_line(show, report_on):
+    tab = show(report_on(tracker.threads()))
+    for row in tab.locator(".thresholds label").all():
+        row.locator("input").check()
+        tab.keyboard.press("Tab")
+        assert (
+            tab.evaluate("document.activeElement.value")
+            == f"min-confidence: {row.inner_text().strip()}"
+        )
+
+
+def test_a_silent_row_has_its_reason_and_the_nearest_thread(show, report_on):
+    tab = show(report_on(tracker.threads()))
+    unfold(tab)
+    row = tab.locator(".silent .row", has_text="Welsh").inner_text()
+    assert re.search(r"no likely match.*\s+nearest: #\d+ .* \d+%", row)
+    assert "#120" in tab.inner_text("#triage")
+
+
+def test_with_comments_off_it_says_so_and_shows_them(show, report_on):
+    tab = show(report_on(tracker.threads(), settings=Settings(comments=False)))
+    assert "switch comments off" in tab.inner_text("header")
+    assert tab.locator("nav .figure").first.inner_text() == "2 / 6"

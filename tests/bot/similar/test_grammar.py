@@ -31,7 +31,7 @@ def test_the_grammar(arguments, query):
     [
         "help",
         "帮助",
-        "--all",
+        "--help",
         "#x",
         "is:closed 1",
         "is:open solved",

@@ -1,0 +1,109 @@
+"""Match the open issues against the whole tracker, for duplicates and for answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.advice.advise import conclude, inquire
+from bot.advice.applies import applies
+from bot.advice.judge import Inquiry, Judge, ranker_judge
+from bot.replay import side_by_side
+from bot.reply import Card, Reply
+from bot.settings.schema import Settings
+from corpus.reading import cited_numbers
+from corpus.thread import Repository, Thread
+from index.search import SearchIndex
+
+# Judging takes ten times as long as a first look, so only the most promising issues are judged.
+MOST_JUDGED, MOST_BY_MODEL = 120, 60
+# Of a longer backlog, the newest are looked at.
+MOST_OPEN = 2500
+SAME = 0.5
+
+Progress = Callable[[int, int], None]
+
+
+class Duplicates(Struct, frozen=True):
+    """Open issues that are one problem, the one to keep first. `confidence` is of the best pair."""
+
+    threads: tuple[Thread, ...]
+    confidence: float
+
+
+class Answered(Struct, frozen=True):
+    """An open issue, and the thread whose answer or merged change seems to settle it."""
+
+    thread: Thread
+    by: Card
+
+
+def match_open(
+    index: SearchIndex,
+    repository: Repository,
+    backlog: Sequence[Thread],
+    settings: Settings,
+    judge: Judge,
+    progress: Progress,
+) -> tuple[list[Duplicates], list[Answered]]:
+    """Return the groups and the answered issues, surest first."""
+    backlog = [one for one in backlog[-MOST_OPEN:] if not one.automatic]
+    most = min(MOST_JUDGED if judge is ranker_judge else MOST_BY_MODEL, len(backlog))
+    # An issue that is judged counts as ten in the progress.
+    total, promise = len(backlog) + 10 * most, {}
+    for done, thread in enumerate(backlog, 1):
+        promise[thread.number] = index.promise(repository.id, thread)
+        progress(done, total)
+    chosen = sorted(backlog, key=lambda thread: -promise[thread.number])[:most]
+    quiet = replace(settings, docs=False, known_answers=(), min_confidence=None)
+    asked = (inquire(index, repository, one, quiet, asked=True, judge=judge) for one in chosen)
+
+    def judged(inquiry: Inquiry) -> tuple[Inquiry, Reply]:
+        return inquiry, conclude(inquiry, judge)
+
+    pairs: list[tuple[float, Thread, Thread]] = []
+    answered: list[Answered] = []
+    for done, (inquiry, reply) in enumerate(side_by_side(judged, asked, judge), 1):
+        same = [one for one in reply.likely if one.confidence >= SAME and _is_news(reply, one)]
+        pairs += [(c.confidence, reply.thread, c.thread) for c in same if c.thread.state == "open"]
+        settling = (card for card in same if _settles(card, inquiry))
+        answered += [Answered(reply.thread, card) for card in islice(settling, 1)]
+        progress(len(backlog) + 10 * done, total)
+    return list(_groups(pairs)), sorted(answered, key=lambda one: -one.by.confidence)
+
+
+def _is_news(reply: Reply, card: Card) -> bool:
+    """Someone who cites an issue in their post, or wrote it too, meant theirs as another one."""
+    one, other, name = reply.thread, card.thread, card.repository.name
+    cites = other.number in cited_numbers(one.body, name) or one.number in cited_numbers(
+        other.body, name
+    )
+    return not cites and (one.author != other.author or one.title == other.title)
+
+
+def _settles(card: Card, inquiry: Inquiry) -> bool:
+    """A fix that was merged before the issue was opened has evidently not settled it."""
+    if card.change:
+        return card.change.merged_at > inquiry.found.thread.created_at
+    quote = card.answer or card.fix
+    answers = (a for one in inquiry.found.candidates for a in one.reliable_answers)
+    source = next((one for one in answers if quote and one.comment_id == quote.comment_id), None)
+    usable = applies(source, inquiry.found.document) if source else bool(card.answer)
+    return usable and (card.outcome == "solved" or bool(source and source.official))
+
+
+def _groups(pairs: list[tuple[float, Thread, Thread]]) -> Iterator[Duplicates]:
+    """Join pairs, surest first. Two groups stay apart, as one wrong pair would spoil both."""
+    groups: list[tuple[float, dict[int, Thread]]] = []
+    for confidence, *threads in sorted(pairs, key=lambda pair: -pair[0]):
+        pair = {thread.number: thread for thread in threads}
+        touched = [members for _, members in groups if members.keys() & pair.keys()]
+        if not touched:
+            groups.append((confidence, pair))
+        elif len(touched) == 1:
+            touched[0].update(pair)
+    for confidence, members in groups:
+        # The one to keep is where people have gathered, or else the oldest.
+        ordered = sorted(members.values(), key=lambda t: (-len(t.comments) - t.upvotes, t.number))
+        yield Duplicates(tuple(ordered), confidence)
