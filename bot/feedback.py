@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.action_log import ADVICE, Detail
+from bot.action_log import ADVICE, Detail, recorded
 from corpus.reading import Reading, human_comments
 from corpus.reading.commands import command_in, is_told
 from corpus.reading.model import BUILT_IN
 from corpus.reading.people import maintainers
 from corpus.reading.remarks import said
 from corpus.reading.sentences import read_sentences
+from corpus.store import Store
 from corpus.thread import MARKER_PREFIX, Comment, Thread
 
 # The tagger's chance from which a reply counts as a vote.
@@ -41,8 +42,13 @@ class Feedback(NamedTuple):
         return replace(reading, answers=tuple(answers))
 
 
-def feedback(threads: Iterable[Thread]) -> Feedback:
+def feedback(store: Store, repository_id: int, threads: Iterable[Thread]) -> Feedback:
     """Gather it from earlier reports of one problem. The threads must show people's roles."""
+
+    def posted(thread: Thread) -> int | None:
+        logged = recorded(store, repository_id, thread.number, ADVICE)
+        return logged.comment_id if logged else None
+
     wrong, worked = set[int](), set[int]()
     for thread in threads:
         if not (advice := advice_comment(thread)):
@@ -50,7 +56,7 @@ def feedback(threads: Iterable[Thread]) -> Feedback:
         if is_told(thread, "wrong"):
             wrong |= {int(comment) for _, comment in _QUOTED.findall(advice.body)}
         # Anyone can copy the marker, so a stranger's comment confirms nothing.
-        elif advice.by_bot or advice.author in maintainers(thread):
+        elif advice.by_bot or advice.author in maintainers(thread) or posted(thread) == advice.id:
             in_the_open = _QUOTED.findall(advice.body.partition("<details>")[0])
             worked |= {int(one) for _, one in in_the_open if spoken_vote(thread, advice) > 0}
     return Feedback(frozenset(wrong), frozenset(worked - wrong))

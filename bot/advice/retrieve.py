@@ -69,7 +69,9 @@ def retrieve(
     )
     trust = stored_trust(index.store, repository.id)
     alike = [int(one.ref.key) for one in ranked[:MOST_MATCHES] if one.relevance >= RELATED]
-    told = feedback(map(trust.with_roles, index.store.threads(repository.id, alike)))
+    told = feedback(
+        index.store, repository.id, map(trust.with_roles, index.store.threads(repository.id, alike))
+    )
     # A filter may drop most of the matches, so it is given them all to choose from.
     matches = ranked if keep else ranked[:MOST_MATCHES]
     # Reading a thread takes time, so those that cannot be shown are not read.

@@ -1,7 +1,6 @@
 """Match the open issues against the whole tracker, for duplicates and for answers."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +12,10 @@ from bot.replay import side_by_side
 from bot.reply import Card, Reply
 from bot.settings.schema import Settings
 from corpus.reading import cited_numbers
+from corpus.reading.people import maintainers
 from corpus.thread import Repository, Thread
+from corpus.traces import is_telling
+from index.match import CERTAIN
 from index.search import SearchIndex
 
 # Judging takes ten times as long as a first look, so only the most promising issues are judged.
@@ -63,14 +65,19 @@ def match_open(
         return inquiry, conclude(inquiry, judge)
 
     pairs: list[tuple[float, Thread, Thread]] = []
-    answered: list[Answered] = []
+    answered: dict[int, Answered] = {}
     for done, (inquiry, reply) in enumerate(side_by_side(judged, asked, judge), 1):
-        same = [one for one in reply.likely if one.confidence >= SAME and _is_news(reply, one)]
-        pairs += [(c.confidence, reply.thread, c.thread) for c in same if c.thread.state == "open"]
-        settling = (card for card in same if _settles(card, inquiry))
-        answered += [Answered(reply.thread, card) for card in islice(settling, 1)]
+        for card in reply.likely:
+            if card.confidence < SAME or not _is_news(reply, card):
+                continue
+            if judge is ranker_judge:
+                card = replace(card, confidence=min(card.confidence, _reverse(index, reply, card)))
+            if card.confidence >= SAME and card.thread.state == "open":
+                pairs.append((card.confidence, reply.thread, card.thread))
+            if card.confidence >= SAME and _settles(card, inquiry, read=judge is not ranker_judge):
+                answered.setdefault(reply.thread.number, Answered(reply.thread, card))
         progress(len(backlog) + 10 * done, total)
-    return list(_groups(pairs)), sorted(answered, key=lambda one: -one.by.confidence)
+    return list(_groups(pairs)), sorted(answered.values(), key=lambda one: -one.by.confidence)
 
 
 def _is_news(reply: Reply, card: Card) -> bool:
@@ -82,15 +89,34 @@ def _is_news(reply: Reply, card: Card) -> bool:
     return not cites and (one.author != other.author or one.title == other.title)
 
 
-def _settles(card: Card, inquiry: Inquiry) -> bool:
-    """A fix that was merged before the issue was opened has evidently not settled it."""
+def _reverse(index: SearchIndex, reply: Reply, card: Card) -> float:
+    """Return the confidence of the match as seen from the other thread, or 0 if errors differ."""
+    source = card.repository.id
+    other = index.query(source, card.thread)
+    for match in index.search(source, other, earlier_only=False):
+        if match.ref.key == str(reply.thread.number):
+            differ = reply.trace and is_telling(other.traces) and match.evidence.error != "same"
+            return 0 if differ else match.confidence
+    return 0
+
+
+def _settles(card: Card, inquiry: Inquiry, *, read: bool) -> bool:
+    """What was fixed before an issue was opened has seldom settled it, unless a model `read` so."""
+    thread = inquiry.found.thread
     if card.change:
-        return card.change.merged_at > inquiry.found.thread.created_at
+        return card.change.merged_at > thread.created_at
+    if read:
+        return bool(card.answer)
     quote = card.answer or card.fix
     answers = (a for one in inquiry.found.candidates for a in one.reliable_answers)
     source = next((one for one in answers if quote and one.comment_id == quote.comment_id), None)
-    usable = applies(source, inquiry.found.document) if source else bool(card.answer)
-    return usable and (card.outcome == "solved" or bool(source and source.official))
+    if not source or not applies(source, inquiry.found.document):
+        return False
+    # A maintainer who replied and left the issue open may know why the old answer does not hold.
+    unseen = maintainers(thread).isdisjoint(one.author for one in thread.comments)
+    proven = source.confirmed and card.confidence >= CERTAIN and unseen
+    later = card.outcome == "solved" and source.written_at > thread.created_at
+    return source.official or proven or later
 
 
 def _groups(pairs: list[tuple[float, Thread, Thread]]) -> Iterator[Duplicates]:
