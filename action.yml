@@ -43,7 +43,8 @@ runs:
       run: |
         # Wengu's own code runs from this folder, so only what is installed or compiled counts.
         cd "$GITHUB_ACTION_PATH"
-        recipe=$(cat - pyproject.toml scripts/install index/{compiler,encoder,tokens}.py \
+        recipe=$(cat - pyproject.toml requirements.txt scripts/install index/encoder.py \
+          index/models/*.py index/models/graphs/*/plan.json \
           <<<"$BUILT_WITH $PWD $RUNNER_TEMP" | sha256sum)
         echo "recipe=${recipe:0:16}" >>"$GITHUB_OUTPUT"
         # GitHub lets runs that strangers can start restore a cache, but not save one.
@@ -58,7 +59,7 @@ runs:
         path: ${{ runner.temp }}/wengu/program
         key: wengu-program-${{ runner.os }}-${{ runner.arch }}-${{ steps.plan.outputs.recipe }}
 
-    - name: Install Wengu and compile the model
+    - name: Install Wengu and prepare the models
       if: steps.program.outputs.cache-hit != 'true'
       shell: bash
       env:
@@ -66,13 +67,14 @@ runs:
         WENGU_MODEL: ${{ inputs.model }}
       run: |
         mkdir -p "$RUNNER_TEMP/wengu" && cd "$RUNNER_TEMP/wengu"
-        # Only compiling needs torch, so it goes into an environment that is not cached.
-        "$GITHUB_ACTION_PATH/scripts/install" "$PWD/compiler"
-        compiler/bin/python -c '
-        from wengu.wiring import scratch_index
-        with scratch_index() as index:
-            index.warm_up()'
         "$GITHUB_ACTION_PATH/scripts/install" --runtime "$PWD/program/venv"
+        preparing=program/venv
+        if [[ $(program/venv/bin/wengu models --needs-torch) == yes ]]; then
+          # Torch goes into an environment that is not cached.
+          preparing=compiler
+          "$GITHUB_ACTION_PATH/scripts/install" --compile "$PWD/compiler"
+        fi
+        "$preparing/bin/wengu" models
 
     - name: Save the program
       if: steps.plan.outputs.saves == 'true' && steps.program.outputs.cache-hit != 'true'

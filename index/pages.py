@@ -18,8 +18,9 @@ from corpus.pages.sections import Section, sections
 from corpus.store import Store
 from corpus.tables import pages
 from corpus.traces.keys import error_key
-from index.encoder import Encoder, Vector
+from index.encoder import Encoder
 from index.match import RELATED
+from index.models.compiled import Vector
 from index.page_priors import priors
 from index.ranker import weigh
 from index.words import fold, words

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.documents import Ref
-from index.encoder import Vector
 from index.entry import HASH_BITS, Field, IndexedDocument, Terms, term, unpack
+from index.models.compiled import Vector
 from index.postings import Postings
 from index.vector_stats import VectorStats
 

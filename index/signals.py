@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from index.encoder import Vector
 from index.entry import HASH_BITS, HASH_MASK, WEIGHT_UNIT, Field, IndexedDocument, unpack
+from index.models.compiled import Vector
 from index.repository import RepositoryIndex, Slots
 
 Values = NDArray[np.floating[Any]]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from index.encoder import Vector
+from index.models.compiled import Vector
 
 # Priors, in issues: a tracker's mean starts at the model's, and a language's at the tracker's.
 PRIOR_TRACKER = 6

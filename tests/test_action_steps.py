@@ -22,7 +22,7 @@ def workflows_in(page):
 
 
 WORKFLOWS = workflows_in("docs/action.md")
-INSTALL = "Install Wengu and compile the model"
+INSTALL = "Install Wengu and prepare the models"
 
 
 def test_the_steps_run_cold_and_then_warm(github, widgets, index, tmp_path):
@@ -37,9 +37,10 @@ def test_the_steps_run_cold_and_then_warm(github, widgets, index, tmp_path):
     runner = Runner(tmp_path, environment, ACTIONS_TOKEN)
     index.warm_up()
 
-    def spare_the_compiling():
+    def spare_the_download():
         models = runner.temp / "wengu" / "program" / "cache" / "models"
-        shutil.copytree(index.encoder.folder, models / index.encoder.folder.name)
+        for encoder in (index.encoder, index.rerank_encoder):
+            shutil.copytree(encoder.folder, models / encoder.folder.name)
 
     def open_issue(title, body, **options):
         number = widgets.open(title, body)
@@ -49,9 +50,7 @@ def test_the_steps_run_cold_and_then_warm(github, widgets, index, tmp_path):
 
     widgets.seed(HISTORY)
     hostile = f"$(touch {tmp_path}/ran) `touch {tmp_path}/ran` ##[error]x"
-    assert INSTALL in open_issue(
-        f"{CACHE_TITLE} {hostile}", CACHE_BODY, prepare=spare_the_compiling
-    )
+    assert INSTALL in open_issue(f"{CACHE_TITLE} {hostile}", CACHE_BODY, prepare=spare_the_download)
     assert runner.caches == {}
 
     # The scheduled run is cold too, but one installation is enough for a test.
@@ -62,9 +61,7 @@ def test_the_steps_run_cold_and_then_warm(github, widgets, index, tmp_path):
     assert log[-1] == f"::{log[0].removeprefix('::stop-commands::')}::"
     assert any(hostile in line for line in log) and not (tmp_path / "ran").exists()
     program, store = runner.caches.values()
-    assert not re.search(
-        "torch|sentence.transformers", (program / "venv" / "requirements.txt").read_text()
-    )
+    assert [path.name for path in (program / "venv").glob("installed-*")] == ["installed-runtime"]
     saved = (path for cache in (program, store) for path in cache.rglob("*") if path.is_file())
     assert not any(ACTIONS_TOKEN.encode() in path.read_bytes() for path in saved)
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "worker": "Run an extra worker.",
     "action": "Handle one GitHub Actions event.",
     "sweep": "Warn and close inactive issues.",
+    "models": "Download and prepare the models ahead of their first use.",
     "setup": "Create the GitHub App.",
     "doctor": "Check an installation and say what to mend.",
     "why": "Say why an issue did or did not get a comment.",

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from corpus.store import Store
     from corpus.sync import Synced
     from corpus.thread import Repository
+    from index.encoder import Encoder
     from index.search import SearchIndex
 
 
@@ -47,16 +48,23 @@ def open_store() -> "Store":
     return Store(os.environ.get("DATABASE_URL") or f"sqlite:///{home() / 'wengu.db'}")
 
 
-def open_index(store: "Store") -> "SearchIndex":
+def encoders() -> tuple["Encoder", "Encoder"]:
+    """Return the index's model and the reranking one."""
     from index.encoder import DEFAULT_MODEL, DEFAULT_RERANK_MODEL, RERANK_TOKENS, Encoder
+
+    cache = Path(os.environ.get("WENGU_CACHE") or platformdirs.user_cache_dir("wengu"))
+    return (
+        Encoder(os.environ.get("WENGU_MODEL") or DEFAULT_MODEL, cache),
+        Encoder(os.environ.get("WENGU_RERANK_MODEL") or DEFAULT_RERANK_MODEL, cache, RERANK_TOKENS),
+    )
+
+
+def open_index(store: "Store") -> "SearchIndex":
     from index.ranker import WEIGHTS, load_ranker
     from index.search import SearchIndex
 
-    cache = Path(os.environ.get("WENGU_CACHE") or platformdirs.user_cache_dir("wengu"))
-    encoder = Encoder(os.environ.get("WENGU_MODEL") or DEFAULT_MODEL, cache)
     ranker = load_ranker(Path(os.environ.get("WENGU_WEIGHTS") or WEIGHTS))
-    stronger = os.environ.get("WENGU_RERANK_MODEL") or DEFAULT_RERANK_MODEL
-    return SearchIndex(store, encoder, Encoder(stronger, cache, RERANK_TOKENS), ranker)
+    return SearchIndex(store, *encoders(), ranker)
 
 
 def open_llm(index: "SearchIndex") -> "LanguageModel | None":

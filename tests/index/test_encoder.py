@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -7,10 +6,12 @@ import numpy as np
 import pytest
 
 from corpus.errors import WenguError
-from index import compiler
-from index.encoder import Encoder
+from index.encoder import DEFAULT_MODEL, Encoder
+from index.models import compiler
+from index.models.plan import shipped_plans
 from index.search import SearchIndex
 from tests.threads import issue
+from tests.webhooks.stories import CACHE_BODY, FONT_BODY
 
 MAKE_MODEL = """
 import sys
@@ -43,6 +44,28 @@ def test_a_translation_is_nearer_than_another_question(index):
     assert asked @ encode("怎么修改默认端口？") > asked @ encode("How do I export a PDF?")
 
 
+@pytest.mark.parametrize("which", ["encoder", "rerank_encoder"])
+def test_the_shipped_graphs_agree_with_sentence_transformers(index, which):
+    from sentence_transformers import SentenceTransformer
+
+    encoder = getattr(index, which)
+    [plan] = (one for one in shipped_plans() if one.name == encoder.name)
+    original = SentenceTransformer(
+        plan.name, revision=plan.revision, model_kwargs={"dtype": "float32"}
+    )
+    original.max_seq_length = encoder.most_tokens
+    texts = ["Hi", CACHE_BODY, FONT_BODY, FONT_BODY * 20, "Ünïcode ① ｆｕｌｌ width 🙂\ttab"]
+    expected = original.encode(texts, normalize_embeddings=True)
+    agreement = (np.stack(list(map(encoder.encode, texts))) * expected).sum(axis=1)
+    assert agreement.min() > 0.97
+
+
+def test_only_another_model_needs_torch(other_model, tmp_path):
+    assert not Encoder(DEFAULT_MODEL, tmp_path).needs_torch
+    assert Encoder(other_model.name, tmp_path).needs_torch
+    assert not other_model.needs_torch
+
+
 def test_a_compiled_model_runs_without_torch(index):
     index.warm_up()
     script = "import sys, wengu.wiring as w; w.open_index(w.open_store()).warm_up(); sys.exit('torch' in sys.modules)"
@@ -62,14 +85,10 @@ def test_a_changed_model_indexes_again_and_never_mixes_vectors(
         assert either.search(repository.id, query)[0].ref.key == "1"
 
 
-def copy_of(encoder, cache, *, checksum=True):
+def copy_of(encoder, cache):
     encoder.encode("compile")
     copy = Encoder(encoder.name, cache)
     shutil.copytree(encoder.folder, copy.folder)
-    if not checksum:
-        manifest = json.loads((copy.folder / "manifest.json").read_bytes())
-        del manifest["checksum"]
-        (copy.folder / "manifest.json").write_text(json.dumps(manifest))
     return copy
 
 
@@ -114,7 +133,7 @@ def test_a_damaged_model_is_compiled_again(other_model, tmp_path, capsys):
     copy = copy_of(other_model, tmp_path)
     spoil(copy.folder / "model.onnx.data", zeroed)
     assert np.allclose(copy.encode("again"), other_model.encode("again"))
-    assert "is damaged; compiling it again" in capsys.readouterr().err
+    assert "is damaged; preparing it again" in capsys.readouterr().err
     assert copy.compiled
 
 
@@ -123,23 +142,8 @@ def test_without_torch_a_damaged_model_is_refused_as_that(other_model, tmp_path,
     spoil(copy.folder / "model.onnx.data", flipped)
     compiler_runs("""import sys; sys.exit("No module named 'onnx'")""")
     for _ in range(2):
-        with pytest.raises(WenguError, match=r"is damaged .*No module named .*without --runtime"):
+        with pytest.raises(WenguError, match=r"is damaged .*No module named .*--compile"):
             copy.encode("text")
-
-
-def test_a_sound_model_of_the_first_release_is_kept(index, tmp_path, compiler_runs):
-    copy = copy_of(index.encoder, tmp_path, checksum=False)
-    compiler_runs("raise SystemExit(1)")
-    assert np.allclose(copy.encode("text"), index.encoder.encode("text"))
-    assert copy.manifest == index.encoder.manifest
-
-
-@pytest.mark.parametrize("damage", [zeroed, cut_short])
-@pytest.mark.parametrize("name", ["model.onnx", "model.onnx.data", "tokenizer.json"])
-def test_a_damaged_model_of_the_first_release_is_noticed(other_model, tmp_path, name, damage):
-    copy = copy_of(other_model, tmp_path, checksum=False)
-    spoil(copy.folder / name, damage)
-    assert not copy.compiled
 
 
 @pytest.mark.parametrize("byte", [b"\0", b"\xff"])
@@ -169,5 +173,5 @@ def test_the_compiler_names_an_error_that_has_no_message(monkeypatch):
 
 def test_an_unreachable_hub_is_one_sentence_that_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    with pytest.raises(WenguError, match=r"^Cannot prepare the model acme/none .*WENGU_MODEL.*$"):
+    with pytest.raises(WenguError, match=r"^Cannot prepare the model acme/none: .*WENGU_MODEL.*$"):
         Encoder("acme/none", tmp_path).encode("text")

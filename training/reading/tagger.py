@@ -16,7 +16,7 @@ from corpus.reading.model import ACTS, ENDINGS, NETWORK, PADDING, TAGS, VOCABULA
 from corpus.reading.remarks import said
 from corpus.reading.sentences import read_sentences
 from corpus.text.chinese import HAN, simplified_characters
-from index.compiler import save_as_int8
+from index.models.compiler import save_as_int8
 from training.reading.examples import TURNS, Example
 
 PRETRAINED = "ibm-granite/granite-embedding-107m-multilingual"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,13 @@ from numpy.typing import NDArray
 Tokenize = Callable[[str], NDArray[np.int64]]
 
 GENERAL, PIECES, PIECE_IDS = "tokenizer.json", "pieces.model", "pieces.npz"
+ORIGINAL_PIECES = "sentencepiece.bpe.model"
+
+
+def save_general(tokenizer: Any, most_tokens: int, folder: Path) -> None:
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(most_tokens)
+    tokenizer.save(str(folder / GENERAL), pretty=False)
 
 
 def load_tokenizer(folder: Path) -> Tokenize:
