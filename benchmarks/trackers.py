@@ -1,6 +1,5 @@
 """Trackers of any size, made of real threads."""
 
-import lzma
 import random
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from corpus.files import write_threads
 from corpus.thread import Thread
+from evaluation.sets import has_set, read_set
 
 SETS = ("paddlespeech", "paddlemodels", "rust", "xamarin")
 START = datetime(2016, 1, 1, tzinfo=UTC)
@@ -19,13 +19,14 @@ SPAN = timedelta(days=3650)
 
 
 def load_threads(data: Path, name: str) -> list[Thread]:
-    with lzma.open(next(data.glob(f"**/{name}.jsonl.xz"))) as lines:
-        return [msgspec.json.decode(line, type=Thread) for line in lines]
+    return msgspec.convert(read_set(data, name), list[Thread])
 
 
 def real_threads(data: Path) -> list[Thread]:
     """Return about 20,000 threads from four trackers, in a fixed shuffle."""
-    threads = [thread for name in SETS for thread in load_threads(data, name)]
+    threads = [
+        thread for name in SETS if has_set(data, name) for thread in load_threads(data, name)
+    ]
     random.Random(0).shuffle(threads)
     return threads
 

@@ -1,10 +1,12 @@
 """Search a repository's docs by section. They are few, so every section is scored."""
 
 import hashlib
+import json
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -23,11 +25,11 @@ from index.match import RELATED
 from index.models.compiled import Vector
 from index.page_priors import priors
 from index.ranker import weigh
+from index.signals import Signals
 from index.words import fold, words
 
-# Fitted on 365 issues of uv whose replies link a section, none of them in the `docs` set.
-WEIGHTS = {"meaning": 7, "text": 2.3, "prose": 8, "code": 0.8, "linked": 6.8}
-WEIGHTS |= {"length": 0.9, "huge": -0.4, "introduction": -2.2, "cited": 0.6, "page_cited": 0.3}
+# `training/pages.py` fits these.
+WEIGHTS = Path(__file__).with_name("page_weights.json")
 MOST_SECTIONS = 5000
 MOST_FOUND, MOST_OF_A_PAGE = 5, 2
 LONGEST_READ = 6000
@@ -90,23 +92,12 @@ class PageIndex:
         """
         if not self.sections:
             return []
+        signals = self.signals(query, passage, links)
+        scores = weigh(json.loads(WEIGHTS.read_bytes()), signals)
         vector, title = self.encoder.encode(passage), self.encoder.encode(query.title or passage)
-        linked, answered = np.zeros((2, len(self.sections)))
-        for reply, same, related in links:
-            for at in self._linked(reply):
-                linked[at], answered[at] = max(linked[at], related), max(answered[at], same)
-        twice = f"{query.title}\n{query.title}\n"
-        signals = self._priors | {
-            "meaning": self._centred @ _unit(vector - self._centre),
-            "text": self._overlap(twice + query.text[:LONGEST_READ]),
-            "prose": self._overlap(twice + query.prose[: LONGEST_READ // 2]),
-            "code": self._shared_code(twice + query.text[:LONGEST_READ]),
-            "linked": linked,
-        }
-        scores = weigh(WEIGHTS, signals)
         cosines = np.maximum(self._whole @ vector, self._headings @ title)
-        relevance = np.maximum(self._as_questions(query, cosines), answered)
-        near = (cosines >= NEAR_COSINE) | (signals["text"] >= NEAR_WORDS) | (linked > 0)
+        relevance = np.maximum(self._as_questions(query, cosines), signals["answered"])
+        near = (cosines >= NEAR_COSINE) | (signals["text"] >= NEAR_WORDS) | (signals["linked"] > 0)
         found, of_page = [], Counter[str]()
         for at in np.lexsort((-scores, -relevance * (relevance >= RELATED))).tolist():
             section = self.sections[at]
@@ -116,6 +107,23 @@ class PageIndex:
             if len(found) == MOST_FOUND:
                 break
         return found
+
+    def signals(
+        self, query: Document, passage: str, links: Iterable[tuple[str, float, float]]
+    ) -> Signals:
+        linked, answered = np.zeros((2, len(self.sections)))
+        for reply, same, related in links:
+            for at in self.linked(reply):
+                linked[at], answered[at] = max(linked[at], related), max(answered[at], same)
+        twice = f"{query.title}\n{query.title}\n"
+        return self._priors | {
+            "meaning": self._centred @ _unit(self.encoder.encode(passage) - self._centre),
+            "text": self._overlap(twice + query.text[:LONGEST_READ]),
+            "prose": self._overlap(twice + query.prose[: LONGEST_READ // 2]),
+            "code": self._shared_code(twice + query.text[:LONGEST_READ]),
+            "linked": linked,
+            "answered": answered,
+        }
 
     def _as_questions(self, query: Document, cosines: Vector) -> Vector:
         """Only an FAQ's entry can be sure. Prose that resembles an issue is seldom news to it."""
@@ -191,7 +199,7 @@ class PageIndex:
         )
         return np.log1p(np.fromiter(shared, np.float32))
 
-    def _linked(self, reply: str) -> list[int]:
+    def linked(self, reply: str) -> list[int]:
         """Return the sections that a text links, on GitHub or on whatever site publishes them."""
         found = []
         for path, anchor in _ADDRESS.findall(reply):

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
+from evaluation.ranking import RELATED, SAME
 from index.ranker import BIAS, CROWD, RIVALS, Ranker, Weights, load_ranker
 from index.signals import Signals
-from training.queries import RELATED, SAME, UNGRADED, Query
+from training.queries import UNGRADED, Query
 
 Trackers = Mapping[str, Sequence[Query]]
 Signs = Mapping[str, int]

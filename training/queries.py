@@ -1,24 +1,20 @@
 """Replay labelled trackers and keep each query's candidates, signals and grades."""
 
-import json
-import lzma
-import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from bot.replay import arrivals
 from corpus.thread import Thread
+from evaluation.ranking import SAME, before_the_test, earlier_duplicates, scored_issues
+from evaluation.sets import Row, read_set
 from index.signals import Signals
 from wengu.wiring import scratch_index
 
-SAME, RELATED, UNGRADED = 2, 1, -1
+UNGRADED = -1
 OWN_GRADES = Path(__file__).with_name("grades")
-
-Row = dict[str, Any]
 
 
 @dataclass
@@ -51,20 +47,15 @@ class Query:
 
 
 def load_tracker(data: Path, name: str) -> tuple[list[Thread], dict[int, Labels], int]:
-    """Return the threads as the scoreboard shows them, the labels, and the grade of the rest."""
-    sys.dont_write_bytecode = True
-    sys.path.append(str(data.parent))
-    import judge
-
-    [path] = data.glob(f"**/{name}.jsonl.xz")
-    rows = [json.loads(line) for line in lzma.decompress(path.read_bytes()).splitlines()]
+    """Return the threads as scoring shows them, the labels, and the grade of the rest."""
+    rows = read_set(data, name)
     labels = {row["number"]: _published(row) for row in rows if "grades" in row}
     if (own := OWN_GRADES / f"{name}.txt").exists():
         return msgspec.convert(rows, list[Thread]), labels | _own(own), UNGRADED
-    threads = msgspec.convert(judge.blind(rows), list[Thread])
+    threads = msgspec.convert(before_the_test(rows), list[Thread])
     if labels:
         return threads, labels, UNGRADED
-    marks, tests = judge.earlier_duplicates(rows), judge.scored(rows)
+    marks, tests = earlier_duplicates(rows), scored_issues(rows)
     # Few repeats are ever marked, so an issue without a mark teaches nothing, unless all are.
     taught = [number for number in tests if marks[number] or name == "bilingual"]
     return threads, {n: Labels(dict.fromkeys(marks[n], SAME)) for n in taught}, 0

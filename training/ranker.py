@@ -1,8 +1,8 @@
 """Fit the ranker's weights: `python -m training.ranker DATA_FOLDER HELD_OUT_FOLDER`.
 
 Writes `index/weights.json`, fitted on every tracker, and for each tracker a `NAME.json` fitted
-without it and its siblings, for WENGU_WEIGHTS. Prints the tables of docs/quality.md, all from the
-latter.
+without it and its siblings, for WENGU_WEIGHTS. Prints how well those are calibrated, and what each
+signal adds.
 """
 
 import sys
@@ -13,9 +13,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from evaluation.ranking import RELATED, SAME
+from evaluation.sets import has_set
 from index.ranker import WEIGHTS, Ranker
 from training.fitting import Trackers, fit, is_graded
-from training.queries import RELATED, SAME, Query, replay_tracker
+from training.queries import Query, replay_tracker
 
 SIBLINGS = ("temporal-sdk-go", "temporal-sdk-java", "temporal-sdk-typescript")
 WITH_REPLIES = ("weex", "monero", "uv", *SIBLINGS)
@@ -89,7 +91,8 @@ def train(trackers: Trackers, folder: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    replayed = {name: replay_tracker(Path(sys.argv[1]), name) for name in NAMES}
+    data = Path(sys.argv[1])
+    replayed = {name: replay_tracker(data, name) for name in NAMES if has_set(data, name)}
     train(replayed, Path(sys.argv[2]))
     print()
     print_contributions(replayed)

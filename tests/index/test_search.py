@@ -91,12 +91,12 @@ def test_chinese_and_english_find_each_other(index, tracker, title, number):
     assert found(index, tracker, issue(20, title))[0] == number
 
 
-def test_complaint_7_nothing_is_likely_for_a_new_problem(index, tracker):
+def test_nothing_is_likely_for_a_new_problem(index, tracker):
     assert likely(index, tracker, issue(20, "Keyboard shortcut for the colour picker")) == []
 
 
 @pytest.mark.parametrize("body", ["", "![image](https://example.test/a.png)"])
-def test_complaint_5_empty_text_matches_nothing(store, index, tracker, body):
+def test_empty_text_matches_nothing(store, index, tracker, body):
     store.save_threads(tracker.id, [issue(7, "???", body)])
     assert likely(index, tracker, issue(20, "???", body)) == []
 
@@ -107,18 +107,18 @@ def test_a_bare_generic_title_is_no_likely_match(store, index, tracker, title):
     assert likely(index, tracker, issue(20, title, "![image](https://example.test/b.png)")) == []
 
 
-def test_complaint_5_the_whole_history_is_searched(index, tracker):
+def test_the_whole_history_is_searched(index, tracker):
     assert found(index, tracker, issue(20, TOPICS[1], created_at=day(4000)))[0] == 2
 
 
-def test_complaint_4_a_shared_form_makes_no_match(store, index, repository):
+def test_a_shared_form_makes_no_match(store, index, repository):
     form = "### Checklist\nI have searched the existing issues and read the whole contributing guide carefully.\nI agree to follow the code of conduct of this project and to answer questions from maintainers.\n### What happened\n"
     store.save_threads(repository.id, [issue(n, title, form) for n, title in enumerate(TOPICS, 1)])
     assert likely(index, repository, issue(20, "Colour picker shortcut", form)) == []
     assert len(index.boilerplate(repository.id)) == 4
 
 
-def test_complaint_2_only_older_issues_are_found_even_within_one_second(store, index, repository):
+def test_only_older_issues_are_found_even_within_one_second(store, index, repository):
     twins = [issue(n, TOPICS[1], created_at=day(1)) for n in (1, 2)]
     store.save_threads(repository.id, twins)
     assert [found(index, repository, twin) for twin in twins] == [[], [1]]
@@ -139,7 +139,7 @@ def test_edits_and_deletions_by_another_process_are_followed(store, index, track
     assert found(index, tracker, issue(20, "Installer asks for administrator rights"))[0] == 1
 
 
-def test_complaint_13_a_close_shows_at_once_and_costs_no_encoding(store, index, tracker, encoded):
+def test_a_close_shows_at_once_and_costs_no_encoding(store, index, tracker, encoded):
     index.catch_up(tracker.id)
     encoded.clear()
     closed = replace(

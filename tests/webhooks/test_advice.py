@@ -36,7 +36,7 @@ def reason(bot, repo, number):
     return recorded(bot.store, repo.id, number, ADVICE).reason
 
 
-def test_complaint_11_an_edit_rewrites_the_comment_in_place(bot, widgets, answered):
+def test_an_edit_rewrites_the_comment_in_place(bot, widgets, answered):
     [before] = widgets.bot_comments(answered)
     widgets.edit(answered, title=FONT_TITLE, body=FONT_BODY)
     bot.hear()
@@ -112,7 +112,7 @@ def test_the_first_opening_is_answered_however_old_and_brings_no_backfill(bot, g
     assert len(widgets.bot_comments(first)) == len(github.writes) == 1
 
 
-def test_complaint_10_a_backfill_never_posts(bot, github, widgets):
+def test_a_backfill_never_posts(bot, github, widgets):
     yesterday = datetime.now(UTC) - timedelta(days=1)
     widgets.seed([issue(6, CACHE_TITLE, CACHE_BODY, created_at=yesterday)])
     widgets.edit(6, body=CACHE_BODY + "Still broken.")
@@ -173,7 +173,7 @@ def test_a_thread_is_shown_as_it_now_stands(bot, widgets):
     assert "🟢" not in widgets.bot_comments(second)[0].body
 
 
-def test_complaint_12_our_comment_is_known_by_author_and_marker_together(bot, github, widgets):
+def test_our_comment_is_known_by_author_and_marker_together(bot, github, widgets):
     number = widgets.open(CACHE_TITLE, CACHE_BODY)
     widgets.comment(number, f"{MARKER}\nA forgery.", author="mallory")
     widgets.comment(number, "The token's owner, in person.", author=TOKEN_LOGIN)

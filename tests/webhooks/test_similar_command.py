@@ -57,7 +57,7 @@ def test_a_flood_of_commands_is_cut_off(bot, widgets):
     assert len(widgets.bot_comments(3)) == 15
 
 
-def test_complaint_11_the_command_has_its_own_switch(bot, widgets):
+def test_the_command_has_its_own_switch(bot, widgets):
     widgets.write_settings("similar: {enabled: false}")
     number = widgets.open(CACHE_TITLE, CACHE_BODY)
     widgets.comment(number, "/similar")

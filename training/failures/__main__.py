@@ -1,7 +1,6 @@
 """`python -m training.failures DATA_FOLDER` rewrites the weights, and scores the test issues."""
 
 import json
-import lzma
 import re
 import sys
 from collections import Counter
@@ -16,6 +15,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from corpus.traces import find_traces
 from corpus.traces.failure_line import WEIGHTS, candidates
+from evaluation.sets import has_set, read_set
 
 FOLDER = Path(__file__).parent
 MARK = "!! "
@@ -33,15 +33,17 @@ class Example(NamedTuple):
 def labelled(data: Path, name: str) -> Iterator[Example]:
     @cache
     def bodies(tracker: str) -> dict[int, str]:
-        [path] = data.glob(f"**/{tracker}.jsonl.xz")
-        rows = map(json.loads, lzma.decompress(path.read_bytes()).splitlines())
+        rows = read_set(data, tracker) if has_set(data, tracker) else []
         return {row["number"]: row["body"] for row in rows}
 
     for row in (FOLDER / f"{name}.txt").read_text().splitlines():
         issue, *numbers = row.split()
         tracker, _, number = issue.partition(":")
-        body = bodies(tracker)[int(number)].replace("\r\n", "\n")
-        yield Example(tracker, body, [body.split("\n")[int(at)] for at in numbers if at != "-"])
+        body = bodies(tracker).get(int(number))
+        lines, marked = (body or "").replace("\r\n", "\n").split("\n"), {*numbers} - {"-"}
+        # The issue may have been edited or deleted since it was labelled.
+        if body is not None and all(int(at) < len(lines) for at in marked):
+            yield Example(tracker, "\n".join(lines), [lines[int(at)] for at in sorted(marked)])
 
 
 def written() -> Iterator[Example]:

@@ -8,7 +8,6 @@ A tagger that is already in the work folder is not trained again.
 import json
 import shutil
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -38,18 +37,18 @@ def main(data: Path, work: Path) -> None:
         for one in labelled
         if one.tracker in unseen
     ]
-    counts: Counter[str] = Counter()
+    pairs = []
     for tracker, model in unseen.items():
         linear.fit([one for one in read if one.example.tracker != tracker], model)
-        counts += scores.count(scores.published(data, (tracker,)), model)
-    print("outcomes and waiting:", scores.figures(counts))
+        pairs += scores.read(scores.published(data, (tracker,)), model)
+    print("outcomes and waiting:", scores.figures(pairs))
 
     final = trained(labelled, (), work / "final")
     linear.fit(read, final)
     (final.folder / WEIGHTS).write_text(json.dumps(final.weights, indent=0) + "\n")
     shutil.copytree(final.folder, BUILT_IN.folder, dirs_exist_ok=True)
     aside = (case for one in labelled if one.tracker == SET_ASIDE for case in scores.cases(one))
-    print(f"{SET_ASIDE}:", scores.figures(scores.count(aside, final)))
+    print(f"{SET_ASIDE}:", scores.figures(scores.read(aside, final)))
 
 
 if __name__ == "__main__":

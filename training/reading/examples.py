@@ -1,6 +1,5 @@
 """Load the labelled threads: real ones by id from the data folder, and written ones."""
 
-import lzma
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -11,6 +10,7 @@ import msgspec
 
 from corpus.reading.model import ACTS
 from corpus.thread import Comment, Thread, new_thread
+from evaluation.sets import read_set
 
 FOLDER = Path(__file__).parent
 LETTERS = dict(zip("FCXRTQWNKYMIPDUSBO", ACTS, strict=True))
@@ -48,11 +48,13 @@ def _label(text: str) -> Label:
 
 
 def _real(path: Path, data: Path) -> Iterator[Example]:
-    [source] = data.glob(f"*/{path.stem}.jsonl.xz")
-    decoded = msgspec.json.Decoder(Thread).decode_lines(lzma.decompress(source.read_bytes()))
-    threads = {thread.number: thread for thread in decoded}
+    threads = {row["number"]: row for row in read_set(data, path.stem)}
     for name, outcome, *labels in map(str.split, path.read_text().splitlines()):
-        thread = threads[int(name.rpartition("-")[2])]
+        row = threads.get(int(name.rpartition("-")[2]))
+        # A thread may have lost a reply since it was labelled.
+        if not row or len(row["comments"]) != len(labels):
+            continue
+        thread = msgspec.convert(row, Thread)
         by_id = {c.id: _label(text) for c, text in zip(thread.comments, labels, strict=True)}
         yield Example(name.partition("-")[0], thread, outcome, by_id)
 

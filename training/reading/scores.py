@@ -1,19 +1,19 @@
 """Score readings against labels."""
 
-import json
-import lzma
 import re
-from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from corpus.reading import read_thread
 from corpus.reading.model import Model
 from corpus.thread import Thread, as_of
+from evaluation import threads
+from evaluation.sets import Figures, read_set
 from training.reading.examples import Example
 
 # A thread, with its `outcome` and `answer_comments`, or else with whom it is `waiting_on`.
@@ -25,8 +25,7 @@ SILENCE = timedelta(days=7)
 def published(data: Path, trackers: tuple[str, ...]) -> Iterator[Case]:
     """Yield the cases of the `outcomes` and `waiting` sets that come from these trackers."""
     for name in "outcomes", "waiting":
-        for line in lzma.decompress((data / f"{name}.jsonl.xz").read_bytes()).splitlines():
-            row = json.loads(line)
+        for row in read_set(data, name):
             if re.split("[-#]", row["expected"]["source"])[0] in trackers:
                 yield msgspec.convert(row, Thread), row["expected"]
 
@@ -44,35 +43,14 @@ def cases(example: Example) -> Iterator[Case]:
             yield then, {"waiting_on": labels[comment.id].turn}
 
 
-def count(given: Iterator[Case], model: Model) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for thread, expected in given:
-        reading = read_thread(thread, model=model)
-        if "outcome" in expected:
-            right = expected["answer_comments"]
-            counts["closed"] += 1
-            counts["outcome right"] += reading.outcome == expected["outcome"]
-            counts["answered"] += bool(right)
-            counts["quoted"] += bool(reading.answers)
-            counts["quoted right"] += any(one.comment_id in right for one in reading.answers[:1])
-        else:
-            closable = expected["waiting_on"] != "maintainers"
-            warned = reading.waiting_on != "maintainers"
-            counts.update(
-                {"closable": closable, "warned": warned, "warned right": warned and closable}
-            )
-    return counts
+def read(given: Iterator[Case], model: Model) -> threads.Pairs:
+    readings = ((expected, read_thread(thread, model=model)) for thread, expected in given)
+    return [
+        (expected, asdict(one) | {"answers": [answer.comment_id for answer in one.answers]})
+        for expected, one in readings
+    ]
 
 
-def figures(counts: Counter[str]) -> str:
-    shares = {
-        "outcome right": ("outcome right", "closed"),
-        "answer precision": ("quoted right", "quoted"),
-        "answer recall": ("quoted right", "answered"),
-        "close precision": ("warned right", "warned"),
-        "close recall": ("warned right", "closable"),
-    }
-    return ", ".join(
-        f"{name} {counts[part] / max(counts[whole], 1):.3f} of {counts[whole]}"
-        for name, (part, whole) in shares.items()
-    )
+def figures(pairs: threads.Pairs) -> Figures:
+    ended = [pair for pair in pairs if "outcome" in pair[0]]
+    return threads.outcomes(ended) | threads.waiting([p for p in pairs if "waiting_on" in p[0]])

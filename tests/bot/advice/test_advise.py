@@ -1,6 +1,3 @@
-from pathlib import Path
-
-import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -9,11 +6,9 @@ from bot.advice.judge import Judgement, Verdict, ranker_judge
 from bot.render.comment import render
 from bot.render.links import Links
 from bot.settings.schema import Settings, parse_settings
-from corpus.thread import Thread
+from tests import native_crashes
 from tests.bot.tracker import BODY, FIX, OUT_OF_MEMORY, crash, duplicate, solved, unrelated
 from tests.threads import issue, reply
-
-EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
 
 
 @pytest.fixture
@@ -40,13 +35,13 @@ def test_a_repeat_gets_the_solved_thread(advised):
     assert (advice.silence, advice.language, numbers(advice.likely)) == (None, "en", [1])
 
 
-def test_complaint_8_three_threads_at_most_are_likely_and_the_rest_are_folded(advised):
+def test_three_threads_at_most_are_likely_and_the_rest_are_folded(advised):
     advice = advised(crash(9), *map(crash, range(1, 5)), settings="min-confidence: 0.05")
     assert len(advice.likely) == 3
     assert {*numbers(advice.likely), *numbers(advice.related)} >= {1, 2, 3, 4}
 
 
-def test_complaint_8_a_related_thread_is_no_reason_to_comment(advised):
+def test_a_related_thread_is_no_reason_to_comment(advised):
     advice = advised(crash(9), solved(1), settings="min-confidence: 1")
     assert numbers(advice.related) == [1]
     assert advice.silence == "no likely match and no diagnosis"
@@ -168,9 +163,8 @@ def test_another_judge_decides_what_is_shown_and_quoted(advised):
     assert [quote.label for quote in advice.quoted.quotes] == ["Cause:"]
 
 
-@pytest.mark.skipif(not EXAMPLES.exists(), reason="the five reports are not part of the project")
-def test_five_real_reports(index, repository):
-    threads = msgspec.json.Decoder(Thread).decode_lines(EXAMPLES.read_bytes())
+def test_five_native_crashes(index, repository):
+    threads = native_crashes.THREADS
     index.store.save_threads(repository.id, threads)
     advice = {t.number: advise(index, repository, t, Settings()) for t in threads}
     links = Links("https://github.com", repository.name)
@@ -178,12 +172,12 @@ def test_five_real_reports(index, repository):
 
     assert not any(advice[number].likely or advice[number].silence for number in (3, 4, 5))
     assert all(words in said[3] for words in ("12", "内存不足", "分配", "减小"))
-    assert "`label.getSize()` 是 `13`" in said[4] and "`numSamples` 是 `127`" in said[4]
+    assert "`targets.count()` 是 `9`" in said[4] and "`batchRows` 是 `64`" in said[4]
     assert not advice[4].related
     assert matched(advice[5])[0] == numbers(advice[5].related)[0] == 2
     shown, folded = said[5].split("<details>")
     assert "浮点异常" in shown and "issuecomment" not in shown
     assert all(
-        words in folded for words in ("issuecomment-201", "issuecomment-202", "AdamOptimizer")
+        words in folded for words in ("issuecomment-201", "issuecomment-202", "SteadyOptimizer")
     )
     assert not any("issues/1#" in comment for comment in said.values())

@@ -43,7 +43,7 @@ def test_a_group_shows_once_led_by_the_thread_with_the_answer():
     assert worded(group).why == "same error in #4, which leads here"
 
 
-def test_complaint_1_a_group_without_an_answer_is_led_by_its_original():
+def test_a_group_without_an_answer_is_led_by_its_original():
     assert numbers(shown([duplicate(2, 1), crash(1)])) == [1]
 
 
@@ -51,7 +51,7 @@ def test_a_thread_that_joins_two_groups_makes_them_one():
     assert numbers(shown([crash(1), solved(2), duplicate(3, 1, 2)])) == [2]
 
 
-def test_complaint_1_duplicates_of_each_other_show_once():
+def test_duplicates_of_each_other_show_once():
     assert numbers(shown([duplicate(2, 1)], [duplicate(1, 3), duplicate(3, 2)])) == [2]
 
 
@@ -81,7 +81,7 @@ def test_a_guess_in_an_abandoned_thread_is_no_answer():
     assert one.answers == (None, None)
 
 
-def test_complaint_3_each_ending_has_its_own_words():
+def test_each_ending_has_its_own_words():
     threads = [
         solved(1),
         crash(2),

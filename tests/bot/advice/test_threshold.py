@@ -34,7 +34,7 @@ def test_with_no_verdicts_the_bar_is_the_default(store, repository):
     assert commented(store, repository, range(2, 30)) == USEFUL
 
 
-def test_complaint_6_thumbs_down_raise_the_bar_of_that_repository_alone(store, repository):
+def test_thumbs_down_raise_the_bar_of_that_repository_alone(store, repository):
     other = store.repository_for_import("acme/other")
     after_one = commented(store, repository, [2], downvotes=1)
     after_many = commented(store, repository, range(3, 20), downvotes=1)

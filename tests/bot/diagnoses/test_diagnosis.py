@@ -1,8 +1,5 @@
 """Which error is diagnosed, and how its values are filled in."""
 
-from pathlib import Path
-
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,10 +7,9 @@ from markdown_it import MarkdownIt
 
 from bot.diagnoses import diagnose, is_worth_giving
 from corpus.text.prose import prose
-from corpus.thread import Thread
 from corpus.traces import Trace, find_traces, thread_traces
+from tests import native_crashes
 
-EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
 OLD_CODE = Trace("python", "NameError: name 'xrange' is not defined", ("save",))
 MISSING_KEY = Trace("python", "KeyError: 'price'", ("total",))
 
@@ -123,17 +119,16 @@ def test_values_stay_in_their_code_spans(value):
     assert [part.content for part in parts[2::2]] == [" is ", " and ", " is ", "."]
 
 
-@pytest.mark.skipif(not EXAMPLES.exists(), reason="the example reports are not at hand")
 @pytest.mark.parametrize(
     ("number", "language", "phrases"),
     [
         (3, "zh", ["12", "内存不足", "分配内存时", "减小要分配的"]),
-        (4, "en", ["must be equal", "`label.getSize()` is `13`", "`numSamples` is `127`"]),
+        (4, "en", ["must be equal", "`targets.count()` is `9`", "`batchRows` is `64`"]),
         (5, "en", ["floating-point exception"]),
     ],
 )
-def test_real_reports(number, language, phrases):
-    thread = msgspec.json.decode(EXAMPLES.read_bytes().splitlines()[number - 1], type=Thread)
+def test_native_crashes(number, language, phrases):
+    thread = native_crashes.THREADS[number - 1]
     diagnosis = diagnose(thread_traces(thread))
     assert is_worth_giving(diagnosis, thread, prose(thread.body), asked=False)
     said = diagnosis.cause[language] + diagnosis.step[language]

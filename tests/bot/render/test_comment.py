@@ -149,13 +149,13 @@ def test_empty_sections_are_left_out():
     assert Rendered(comment(likely=(suggestion(9, "Dies"),))).outer == ["p", "p", "p"]
 
 
-def test_complaint_9_an_unconfirmed_fix_is_not_said_to_have_worked():
+def test_an_unconfirmed_fix_is_not_said_to_have_worked():
     guess = (suggestion(8, "Dies", fix="Clip it.", confirmed=False),)
     assert "What was said before" in comment(likely=guess)
     assert "Clip it" not in comment(related=guess)
 
 
-def test_complaint_3_a_merged_fix_says_when_and_warns_of_a_regression():
+def test_a_merged_fix_says_when_and_warns_of_a_regression():
     change = Change(url="https://github.com/acme/widgets/pull/11", number=11, merged_at=day(8))
     shown = Rendered(comment(likely=(suggestion(8, "Dies", closing_change=change),)))
     assert "Fixed by pull request #11 on 2025-01-09. If your version is older" in shown.text
@@ -165,9 +165,7 @@ def test_complaint_3_a_merged_fix_says_when_and_warns_of_a_regression():
 
 
 @given(hostile, hostile, hostile, st.sampled_from(["en", "zh"]))
-def test_complaint_14_nothing_that_people_wrote_gets_out_of_its_place(
-    title, answer, error, language
-):
+def test_nothing_that_people_wrote_gets_out_of_its_place(title, answer, error, language):
     one = suggestion(8, title, f"cause {answer}", f"fix {answer}", words=(error,))
     trace = Trace("native", f"E {error}", (title,))
     text = comment(language, trace=trace, likely=(one,), related=(one,))

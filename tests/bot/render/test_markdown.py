@@ -73,7 +73,7 @@ def test_a_secret_is_blanked_before_the_text_is_cut():
     assert code("x" * 10 + f" {SECRET}", 25) == "`xxxxxxxxxx ***`"
 
 
-def test_complaint_15_only_github_com_has_the_redirect_host():
+def test_only_github_com_has_the_redirect_host():
     assert (
         PUBLIC.comment(7, 9) == "https://redirect.github.com/acme/widgets/issues/7#issuecomment-9"
     )

@@ -92,7 +92,7 @@ def test_the_command_is_found_at_the_start_of_a_line(comment, arguments):
         "好的\n\n在 2025年1月1日，Ann 写道：\n\n/similar",
     ],
 )
-def test_complaint_16_the_command_does_not_count_in_code_quotes_or_mail(comment):
+def test_the_command_does_not_count_in_code_quotes_or_mail(comment):
     assert find_command(comment) is None
 
 

@@ -10,10 +10,9 @@ from corpus.reading import human_comments, read_thread
 from corpus.reading.model import BUILT_IN
 from corpus.reading.remarks import MOST_COMMENTS, read_remarks
 from corpus.thread import Change, Event, Thread, as_of
+from tests import native_crashes
 from tests.corpus.reading.threads import ADVICE, WARNING, answers, closed, talk
 from tests.threads import day
-
-EXAMPLES = Path(__file__).parents[4] / "shared" / "examples" / "paddle.jsonl"
 
 
 def quote(body):
@@ -332,9 +331,8 @@ def test_any_thread_is_read_and_line_ends_do_not_matter(said):
     assert read_thread(closed(*(x.replace("\n", "\r\n") for x in lines))).answers == reading.answers
 
 
-@pytest.mark.skipif(not EXAMPLES.exists(), reason="The example threads are not here.")
-def test_the_examples():
-    first, second, *_ = msgspec.json.Decoder(Thread).decode_lines(EXAMPLES.read_bytes())
+def test_a_disputed_guess_and_a_reporters_own_fix():
+    first, second, *_ = native_crashes.THREADS
     assert (read_thread(first).outcome, answers(first)) == ("abandoned", [])
     assert read_thread(as_of(first, first.comments[-1].created_at)).waiting_on == "maintainers"
     assert read_thread(second).outcome == "solved"

@@ -1,4 +1,4 @@
-"""What people hold against bots that close inactive issues, numbered, each shown not to happen."""
+"""What people hold against bots that close inactive issues, each shown not to happen."""
 
 import pytest
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from corpus.thread import Event
 each_identity = pytest.mark.parametrize("bot", ["app", "token", "actions"], indirect=True)
 
 
-def test_complaint_17_closed_before_any_maintainer_had_looked(bot, github, widgets):
+def test_nothing_is_closed_before_a_maintainer_has_looked(bot, github, widgets):
     ignored = widgets.open("Crash on start", "It stops right away.", author="ann")
     widgets.comment(ignored, "Same problem here.", author="bob")
     widgets.label(ignored, "needs-info", by="triage[bot]")
@@ -19,9 +19,7 @@ def test_complaint_17_closed_before_any_maintainer_had_looked(bot, github, widge
     assert bot.said(ignored) == []
 
 
-def test_complaint_18_timer_kept_running_after_the_reporter_supplied_what_was_asked(
-    bot, github, widgets
-):
+def test_supplying_what_was_asked_stops_the_countdown(bot, github, widgets):
     number = bot.ask()
     widgets.label(number, "needs-info")
     bot.wait(days=1)
@@ -31,7 +29,7 @@ def test_complaint_18_timer_kept_running_after_the_reporter_supplied_what_was_as
 
 
 @each_identity
-def test_complaint_19_the_bots_own_update_counted_as_activity(bot, widgets):
+def test_the_bots_own_update_is_no_activity(bot, widgets):
     number = bot.ask()
     bot.wait(days=30)
     widgets.comment(number, "Preview deployed.", author="deploy[bot]")
@@ -47,7 +45,7 @@ def test_complaint_19_the_bots_own_update_counted_as_activity(bot, widgets):
 
 
 @pytest.mark.parametrize("fields", [{"upvotes": 3}, {"pinned": True}, {"labels": ("confirmed",)}])
-def test_complaint_20_upvotes_and_pins_are_ignored(bot, widgets, fields):
+def test_upvotes_and_pins_spare_an_issue(bot, widgets, fields):
     number = bot.warned()
     # A vote does not move `updated_at`, so only the read before the close can see it.
     widgets.threads[number] = replace(
@@ -58,16 +56,14 @@ def test_complaint_20_upvotes_and_pins_are_ignored(bot, widgets, fields):
     assert widgets.thread(number).state == "open"
 
 
-def test_complaint_21_marked_stale_despite_a_linked_pull_request(bot, widgets):
+def test_a_linked_pull_request_spares_an_issue(bot, widgets):
     number = bot.ask()
     widgets.edit(number, open_pull_requests=(widgets.open_pull_request(),))
     assert bot.sweep(after=400) == {}
 
 
 @pytest.mark.parametrize("how", ["mark", "words"])
-def test_complaint_22_the_original_went_stale_just_after_gaining_duplicates(
-    bot, github, widgets, how
-):
+def test_a_new_duplicate_keeps_the_original_alive(bot, github, widgets, how):
     original = bot.ask()
     bot.wait(days=59)
     copy = widgets.open("It crashes", author="bob")
@@ -82,7 +78,7 @@ def test_complaint_22_the_original_went_stale_just_after_gaining_duplicates(
 
 
 @each_identity
-def test_complaint_23_reporters_cannot_reopen_what_the_bot_closed(bot, widgets):
+def test_a_reporters_comment_reopens_what_the_bot_closed(bot, widgets):
     number = bot.closed()
     bot.lose_database()
     widgets.comment(number, "Me too.", author="bob")
@@ -93,7 +89,7 @@ def test_complaint_23_reporters_cannot_reopen_what_the_bot_closed(bot, widgets):
     assert (widgets.thread(number).state, widgets.thread(number).labels) == ("open", ())
 
 
-def test_complaint_24_closed_despite_a_fresh_comment(bot, widgets):
+def test_a_fresh_comment_stops_the_close(bot, widgets):
     number = bot.warned()
     acts = bot.sweep(after=7, meanwhile=lambda: widgets.comment(number, "Wait!", author="bob"))
     assert acts == {number: "cancel"}
@@ -101,7 +97,7 @@ def test_complaint_24_closed_despite_a_fresh_comment(bot, widgets):
 
 
 @each_identity
-def test_complaint_25_closed_after_a_maintainer_removed_the_label(bot, widgets):
+def test_removing_the_label_stops_the_close(bot, widgets):
     number = bot.warned()
     widgets.unlabel(number, "Stale")
     bot.lose_database()
