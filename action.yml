@@ -45,7 +45,7 @@ runs:
         cd "$GITHUB_ACTION_PATH"
         recipe=$(cat - pyproject.toml requirements.txt scripts/install index/encoder.py \
           index/models/*.py index/models/graphs/*/plan.json \
-          <<<"$BUILT_WITH $PWD $RUNNER_TEMP" | sha256sum)
+          <<<"$BUILT_WITH ${WENGU_RERANK_MODEL-} $PWD $RUNNER_TEMP" | sha256sum)
         echo "recipe=${recipe:0:16}" >>"$GITHUB_OUTPUT"
         # GitHub lets runs that strangers can start restore a cache, but not save one.
         case $GITHUB_EVENT_NAME in

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.action_log import ADVICE, Detail, recorded
 from corpus.reading import Reading, human_comments
-from corpus.reading.commands import command_in, is_told
+from corpus.reading.commands import commands_in, is_told
 from corpus.reading.model import BUILT_IN
 from corpus.reading.people import maintainers
 from corpus.reading.remarks import said
@@ -51,12 +51,15 @@ def feedback(store: Store, repository_id: int, threads: Iterable[Thread]) -> Fee
 
     wrong, worked = set[int](), set[int]()
     for thread in threads:
-        if not (advice := advice_comment(thread)):
+        advice = advice_comment(thread)
+        # Anyone can copy the marker, so a stranger's comment counts for nothing.
+        if not advice or not (
+            advice.by_bot or advice.author in maintainers(thread) or posted(thread) == advice.id
+        ):
             continue
         if is_told(thread, "wrong"):
             wrong |= {int(comment) for _, comment in _QUOTED.findall(advice.body)}
-        # Anyone can copy the marker, so a stranger's comment confirms nothing.
-        elif advice.by_bot or advice.author in maintainers(thread) or posted(thread) == advice.id:
+        else:
             in_the_open = _QUOTED.findall(advice.body.partition("<details>")[0])
             worked |= {int(one) for _, one in in_the_open if spoken_vote(thread, advice) > 0}
     return Feedback(frozenset(wrong), frozenset(worked - wrong))
@@ -69,7 +72,7 @@ def advice_comment(thread: Thread) -> Comment | None:
 
 def spoken_vote(thread: Thread, advice: Comment) -> int:
     """Return 1 or -1 if the reporter said that it worked or did not, before anyone else replied."""
-    after = (one for one in human_comments(thread) if one.id > advice.id and not command_in(one))
+    after = (one for one in human_comments(thread) if one.id > advice.id and not commands_in(one))
     vote = 0
     for reply in list(takewhile(lambda one: one.author == thread.author, after))[:MOST_REPLIES]:
         chances = BUILT_IN.tag(said(read_sentences(reply.body)), True)

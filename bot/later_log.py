@@ -4,10 +4,11 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from bot.similar.grammar import find_command
 from corpus.attachments.links import SIGNS
 from corpus.reading import human_comments
 from corpus.text.mail import without_mail_tail
-from corpus.thread import SIMILAR_COMMAND, Comment, Thread
+from corpus.thread import Comment, Thread
 from corpus.traces import find_traces, is_telling, thread_traces
 
 MOST_COMMENTS = 10
@@ -26,6 +27,6 @@ def is_answered(thread: Thread) -> bool:
 
 
 def _may_hold_error(text: str) -> bool:
-    if SIMILAR_COMMAND.match(text.lstrip()):
+    if find_command(text) is not None:
         return False  # The command has its own answer.
     return ("://" in text and any(sign in text for sign in SIGNS)) or is_telling(find_traces(text))

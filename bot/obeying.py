@@ -9,10 +9,10 @@ from bot.feedback import rejection
 from bot.render.wording import say
 from bot.visit import Visit
 from corpus.github import GitHubError, Tracker
-from corpus.reading.commands import SIGN, Command, command_in, commands, set_answer
+from corpus.github.tracker import MAINTAINING
+from corpus.reading.commands import SIGN, Command, commands, commands_in, set_answer
 from corpus.store import Store
-from corpus.text.prose import language, prose
-from corpus.thread import MARKER_PREFIX, Thread
+from corpus.thread import MARKER_PREFIX, Thread, is_bot
 from corpus.trust import stored_trust
 
 # An older command is still obeyed, but a reaction to it would only surprise.
@@ -28,11 +28,8 @@ def obey(visit: Visit) -> None:
     advice = poster.shown(ADVICE)
     wrong = any(one.verb == "wrong" for one in given)
     if wrong and advice and f"{MARKER_PREFIX}rejected " not in advice.body:
-        spoken = visit.settings().reply_language(
-            language(visit.thread.title, prose(visit.thread.body))
-        )
         # The comment is emptied and not deleted, since it is the record of what was wrong.
-        note = say(spoken, "taken-down") + rejection(advice)
+        note = say(visit.language(), "taken-down") + rejection(advice)
         poster.amend(ADVICE, f"{MARKER_PREFIX}{ADVICE} -->\n{note}")
     for command in given:
         _acknowledge(visit, command)
@@ -40,17 +37,20 @@ def obey(visit: Visit) -> None:
 
 def learn_roles(store: Store, tracker: Tracker, threads: Iterable[Thread]) -> None:
     """Ask GitHub about those who gave a command, since it shows private members as outsiders."""
-    given = {one.id: one.author for t in threads for one in t.comments if command_in(one)}
+    given = {one.id: one.author for t in threads for one in t.comments if commands_in(one)}
     if not given:
         return
     repository_id = tracker.repository_id
     known = stored_trust(store, repository_id).maintainers
+    if tracker.login not in known and not is_bot(tracker.login):
+        # With this, the records in Wengu's own comments count even after the store was lost.
+        known = stored_trust(store, repository_id, tracker.login).maintainers
     refused = store.note(repository_id, OUTSIDERS, frozenset[int]) or frozenset()
     doubted = {n: login for n, login in given.items() if login not in known and n not in refused}
     for login in sorted(set(doubted.values()))[:MOST_ASKED]:
-        if tracker.permission(login) in ("admin", "maintain", "write", "triage"):
+        if (role := tracker.permission(login)) in MAINTAINING:
             stored_trust(store, repository_id, login)
-        else:
+        elif role:
             refused |= {number for number, author in doubted.items() if author == login}
             store.set_note(repository_id, OUTSIDERS, refused)
 

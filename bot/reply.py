@@ -16,6 +16,8 @@ from index.match import Match, Tier
 
 # Of the answer to `/similar`, this many threads are shown in full.
 UNFOLDED = 3
+# In a link, this stands for the id of the opening post.
+OPENING_POST = 0
 
 
 class Silence(StrEnum):

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from bot.advice.cards import quote
 from bot.posting import own_comments
-from bot.recheck import reread
 from bot.render.comment import finish, quotation
 from bot.render.links import Links
 from bot.render.markdown import code
 from bot.render.wording import say
+from bot.reply import OPENING_POST
 from bot.settings.schema import in_language
 from bot.visit import Visit
 from corpus.attachments.reader import unread
@@ -23,6 +23,7 @@ from corpus.derived import readings
 from corpus.github import Tracker
 from corpus.reading.people import is_invalid
 from corpus.store import Store
+from corpus.sync import reread
 from corpus.text.prose import Language
 from corpus.thread import MARKER_PREFIX, Comment, Repository
 from corpus.traces import thread_traces
@@ -131,11 +132,14 @@ def _stands(posted: Posted, store: Store, repository: Repository, links: Links) 
         repository, links = sibling, links.to(sibling)
     if not (thread := store.thread(repository.id, posted.number)) or is_invalid(thread):
         return False
+    words = posted.block.rpartition("\n")[0]
+    if posted.comment_id == OPENING_POST:
+        return _has_words(words, [thread.body])
     source = next((one for one in thread.comments if one.id == posted.comment_id), None)
     if not source or source.hidden:
         return False
     edited = source.edited_at and source.edited_at >= posted.within.created_at
-    if not edited and _has_words(posted.block.rpartition("\n")[0], [source.body]):
+    if not edited and _has_words(words, [source.body]):
         return True
     # An edit can turn "run this" into "never run this", so only the very same quotation stands.
     answers = readings(store, repository, [thread])[thread.number].answers
@@ -157,17 +161,17 @@ def _is_known_answer(posted: Posted, visit: Visit) -> bool:
 
 def _is_reported(error: str, visit: Visit) -> bool:
     thread = visit.thread
-    if unread(thread, visit.tracker):
+    if unread(thread, visit.tracker) and visit.settings().attachments:
         return True  # The Action keeps nothing that an event run has read.
-    own = (one.body for one in thread.comments if one.author == thread.author and not one.automatic)
-    return _has_words(error, [thread.title, thread.body, *own]) or any(
+    return _has_words(error, [thread.title, *thread.reporters_texts]) or any(
         finish(code(trace.error)) == error for trace in thread_traces(thread)
     )
 
 
 def _has_words(markdown: str, sources: Iterable[str]) -> bool:
     """Tell whether each word is in the sources, addresses aside: quoting rewrites those."""
-    letters = re.sub(r"[\W_]+", "", html.unescape(" ".join(sources)))
+    text = " ".join(sources)
+    letters = re.sub(r"[\W_]+", "", text + html.unescape(text))
     return all(
         word in letters for word in re.findall(r"[^\W_]+", re.sub(r"https?://[!-~]+", "", markdown))
     )

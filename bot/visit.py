@@ -14,8 +14,10 @@ from bot.settings.schema import Settings
 from corpus.attachments.reader import read_attachments
 from corpus.derived import readings
 from corpus.github import Gone, Refused, Tracker
+from corpus.github.tracker import MAINTAINING
 from corpus.reading import Reading
 from corpus.sync import upsert_repository
+from corpus.text.prose import Language, language, prose
 from corpus.thread import Repository, Thread, with_attachments
 from corpus.trust import stored_trust
 from index.search import SearchIndex
@@ -74,6 +76,10 @@ class Visit:
             current = replace(sibling, private=True)
         return not upsert_repository(self.index.store, current).private
 
+    def language(self) -> Language:
+        own_words = prose(self.thread.body, self.index.boilerplate(self.repository.id))
+        return self.settings().reply_language(language(self.thread.title, own_words))
+
     def with_roles(self) -> Thread:
         return stored_trust(self.index.store, self.repository.id).with_roles(self.thread)
 
@@ -89,7 +95,7 @@ class Visit:
     def is_maintainer(self, login: str) -> bool:
         """Ask GitHub for someone's real role, and remember a maintainer. Some tokens cannot ask."""
         store, role = self.index.store, self.tracker.permission(login)
-        more = [login] if role in ("admin", "maintain", "write", "triage") else []
+        more = [login] if role in MAINTAINING else []
         if role is None or more:
             return login in stored_trust(store, self.repository.id, *more).maintainers
         return False

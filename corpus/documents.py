@@ -1,4 +1,4 @@
-"""What the index searches: documents, of which a thread or a page can give several."""
+"""What the index searches: documents, such as the opening post of each thread."""
 
 from datetime import datetime
 from typing import Literal

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corpus.reading import Answer, Reading
-from corpus.reading.commands import command_in, with_set_answer
+from corpus.reading.commands import commands_in, with_set_answer
 from corpus.reading.people import is_spam, maintainers
 from corpus.store import Store
 from corpus.text.hazards import addresses, has_risky_command, place_of
@@ -50,7 +50,7 @@ class Trust(Struct, frozen=True):
         load: Callable[[int], Thread | None],
     ) -> Reading:
         """Leave the answer that a maintainer has set, or else those that may be repeated."""
-        if any(map(command_in, thread.comments)):
+        if any(map(commands_in, thread.comments)):
             reading = with_set_answer(reading, self.with_roles(thread), repository_name, load)
         kept = tuple(one for one in reading.answers if self.allows(one, repository_name))
         return replace(reading, answers=kept)

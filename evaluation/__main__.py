@@ -63,9 +63,9 @@ def score_command(data: Path, sets: tuple[str, ...], weights: Path | None) -> No
     for name in sets or [one for one in GOALS if has_set(data, needs.get(one, one))]:
         with tempfile.TemporaryDirectory() as scratch:
             figures = measure(data, name, weights, Path(scratch))
-        goals = GOALS.get(f"{name}-llm" if os.environ.get("WENGU_LLM_URL") else name, {})
+        goals = (os.environ.get("WENGU_LLM_URL") and GOALS.get(f"{name}-llm")) or GOALS[name]
         print(name)
-        for figure, value in figures.items():
+        for figure, value in (figures | {one: 0 for one in goals if one not in figures}).items():
             goal = goals.get(figure)
             remark = f"goal {goal}{', missed' * (value < goal)}" if goal else ""
             print(f"  {figure:18}{value:<8}{remark}", flush=True)

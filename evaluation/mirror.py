@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from bot.recheck import reread
+from corpus.errors import WenguError
 from corpus.github import GitHub, Gone
 from corpus.store import Store, pages
-from corpus.sync import upsert_repository
+from corpus.sync import reread, upsert_repository
 from corpus.thread import Thread, as_of, new_thread
 from evaluation.sets import Row, write_set
 
@@ -29,6 +29,8 @@ def mirror(data: Path, only: tuple[str, ...], folder: Path = FOLDER) -> Iterator
     }
     whole = {name: one for name, one in trackers.items() if "numbers" in one}
     names = [name for name in sorted({*whole, *labels}) if not only or name in only]
+    if unknown := set(only) - {*names, "answers"}:
+        raise WenguError(f"There is no set {min(unknown)} that can be read from GitHub.")
     wanted: dict[str, set[int]] = defaultdict(set)
     for name in names:
         wanted[name].update(_numbers(whole[name]["numbers"]) if name in whole else ())
@@ -43,7 +45,8 @@ def mirror(data: Path, only: tuple[str, ...], folder: Path = FOLDER) -> Iterator
         # A transfer or a renumbered tracker leaves another issue under the number.
         kept = [(row, t) for row, t in found if t and str(t.created_at.date()) == row["opened"]]
         rows = _tracker(whole[name], threads[name], kept) if name in whole else _singles(name, kept)
-        write_set(data, name, rows)
+        if rows:
+            write_set(data, name, rows)
         yield f"{name}: {len(rows):,} issues, with {len(kept):,} of the {len(given):,} labelled."
 
 

@@ -49,6 +49,7 @@ class Embedded(Struct, kw_only=True, gc=False):
     `vector` is float16, and `text_hash` covers the model and the text that gave it.
     """
 
+    # `source` is its key in the entries that are stored.
     text_hash: bytes = msgspec.field(default=b"", name="source")
     vector: bytes = b""
 

@@ -26,6 +26,7 @@ from index.models.compiled import Vector
 from index.page_priors import priors
 from index.ranker import weigh
 from index.signals import Signals
+from index.vector_stats import unit
 from index.words import fold, words
 
 # `training/pages.py` fits these.
@@ -36,11 +37,11 @@ LONGEST_READ = 6000
 # Few sections cannot tell what is rare or typical, so they count as having this many more.
 PRIOR = 20
 # The relevance of an FAQ's entry by its cosine with the issue, and of any other section.
-COSINES, RELEVANCES = (0.86, 0.9, 0.92, 0.95), (0.1, 0.6, 0.8, 0.92)
+COSINES, RELEVANCES = (0.87, 0.91, 0.93, 0.955), (0.1, 0.6, 0.8, 0.92)
 SAME_ERROR = 0.8
 SHORTEST_ERROR = 25
 # Below both of these, a section has nothing to do with the query.
-NEAR_COSINE, NEAR_WORDS = 0.84, 0.12
+NEAR_COSINE, NEAR_WORDS = 0.85, 0.12
 
 _MARKUP = re.compile(r"<[^<>]+>|\]\([^()]*\)|\[")
 _CODE = re.compile(r"--[a-z][\w-]+|\b[A-Z]{2,}_[A-Z_]+|\b[a-z]++(?:[-.][a-z]++)+\b")
@@ -49,7 +50,7 @@ _ENDING = re.compile(r"(?i)(?:(?:^|/)(?:index|readme))?(?:\.\w+)?/?$")
 
 
 class PageMatch(Struct, frozen=True):
-    """`relevance` is the chance that a link is useful. It may be nearest and yet not `near`."""
+    """`relevance` is the chance that a link is useful. One not `near` is never shown."""
 
     section: Section
     relevance: float
@@ -79,7 +80,7 @@ class PageIndex:
         self._whole, self._headings = both[:, 0], both[:, 1]
         total = self._whole.sum(axis=0) + PRIOR * np.array(encoder.manifest.centre, np.float32)
         self._centre = total / (len(self.sections) + PRIOR)
-        self._centred = _unit(self._whole - self._centre)
+        self._centred = unit(self._whole - self._centre)
         self._priors = priors(self.sections)
         self._index_words()
 
@@ -88,7 +89,7 @@ class PageIndex:
     ) -> list[PageMatch]:
         """Return the nearest sections. `passage` is the query as the encoder reads it.
 
-        `links` are maintainers' replies in like threads, with those threads' two chances.
+        `links` are maintainers' replies in like threads, each with its confidence and relevance.
         """
         if not self.sections:
             return []
@@ -117,7 +118,7 @@ class PageIndex:
                 linked[at], answered[at] = max(linked[at], related), max(answered[at], same)
         twice = f"{query.title}\n{query.title}\n"
         return self._priors | {
-            "meaning": self._centred @ _unit(self.encoder.encode(passage) - self._centre),
+            "meaning": self._centred @ unit(self.encoder.encode(passage) - self._centre),
             "text": self._overlap(twice + query.text[:LONGEST_READ]),
             "prose": self._overlap(twice + query.prose[: LONGEST_READ // 2]),
             "code": self._shared_code(twice + query.text[:LONGEST_READ]),
@@ -204,12 +205,13 @@ class PageIndex:
         found = []
         for path, anchor in _ADDRESS.findall(reply):
             page, anchor = _ENDING.sub("", path).rpartition("/")[2].lower(), unquote(anchor).lower()
-            found += [
-                at
-                for at, one in enumerate(self.sections)
+            stems = {
+                _ENDING.sub("", one.path).rpartition("/")[2].lower(): at
+                for at, one in reversed(list(enumerate(self.sections)))
                 if one.anchor == anchor
-                and _ENDING.sub("", one.path).rpartition("/")[2].lower() in (page, "")
-            ][:1]
+            }
+            # The README has no name of its own in an address.
+            found += [stems[stem] for stem in (page, "") if stem in stems][:1]
         return found
 
 
@@ -218,7 +220,3 @@ def _texts(section: Section) -> tuple[str, str]:
     text = " ".join(_MARKUP.sub("", section.text[:LONGEST_READ]).split())[:1500]
     title = " › ".join((*section.trail[-2:], section.heading))
     return f"{title}\n{text}", section.heading
-
-
-def _unit(vectors: Vector) -> Vector:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6))

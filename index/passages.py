@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from corpus.documents import Document
-from corpus.reading import human_comments
+from corpus.reading.people import visible_comments
 from corpus.text.prose import IMAGE, line_key
 from corpus.thread import Comment, Thread
 from index.words import fold, words
@@ -36,7 +36,7 @@ def post_passage(post: Document, boilerplate: Container[str]) -> str:
 
 def discussion_passage(thread: Thread) -> str:
     """Return the title and the start of the first and last replies, if there are any."""
-    replies, half = _replies(thread), MOST_REPLIES // 2
+    replies, half = visible_comments(thread), MOST_REPLIES // 2
     ends = replies if len(replies) <= MOST_REPLIES else replies[:half] + replies[-half:]
     return _under_title(thread, ends)
 
@@ -44,17 +44,13 @@ def discussion_passage(thread: Thread) -> str:
 def deep_passage(thread: Thread, asked: set[str]) -> str:
     """Return the reply from the middle of a long thread that has most of the `asked` words."""
     half = MOST_REPLIES // 2
-    middle = _replies(thread)[half:-half][:MOST_SEARCHED]
+    middle = visible_comments(thread)[half:-half][:MOST_SEARCHED]
 
     def overlap(reply: Comment) -> float:
         said = words(fold(_said(reply, DISCUSSION_SIZE))).keys()
         return float(len(asked & said) / (len(said) + 1) ** 0.5)
 
     return _under_title(thread, [max(middle, key=overlap)] if middle else [])
-
-
-def _replies(thread: Thread) -> list[Comment]:
-    return [comment for comment in human_comments(thread) if not comment.hidden]
 
 
 def _under_title(thread: Thread, replies: Sequence[Comment]) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from index.entry import HASH_BITS, HASH_MASK, WEIGHT_UNIT, Field, IndexedDocument, unpack
 from index.models.compiled import Vector
 from index.repository import RepositoryIndex, Slots
+from index.vector_stats import unit
 
 Values = NDArray[np.floating[Any]]
 Signals = dict[str, Values]
@@ -49,8 +50,8 @@ def _meaning(
     reachable = 1 - foreign * (1 - TRANSLATION)
 
     def similarity(vectors: Vector) -> Values:
-        unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6)
-        return np.asarray(np.minimum(unit[1:] @ unit[0] / reachable, 1))
+        scaled = unit(vectors)
+        return np.asarray(np.minimum(scaled[1:] @ scaled[0] / reachable, 1))
 
     return {
         "meaning": similarity(centred),

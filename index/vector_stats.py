@@ -53,3 +53,7 @@ class VectorStats:
 
 def _languages(chinese: Sequence[float]) -> Vector:
     return np.array([(1 - share, share) for share in chinese], np.float32)
+
+
+def unit(vectors: Vector) -> Vector:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6))

@@ -19,6 +19,10 @@ def signal(*functions):
     return head + stack("(unknown)", *functions)
 
 
+def flattened(text):
+    return " ".join(text.split())
+
+
 def prefixed(text):
     return "".join(f"[1,3]<stderr>:{line}\n" for line in text.splitlines())
 
@@ -31,7 +35,11 @@ CLOSED = {"state": "closed", "state_reason": "completed"}
 DISPUTED = issue(
     1,
     "Cluster job stops with a failed check in slice",
-    prefixed(failed_check("first + count <= rows()", "kiln::Grid::slice()")),
+    "My job runs on one machine, but on the cluster the fourth node dies after a few batches.\n```\n"
+    + prefixed(
+        failed_check("first + count <= rows()", "kiln::Grid::slice()", "kiln::Pooling::gather()")
+    )
+    + "```",
     comments=[
         reply("Maybe one of your shards is empty. Try removing the empty ones.", on=1.1),
         reply(
@@ -68,18 +76,28 @@ NO_MEMORY = issue(
 )
 SIZES = issue(
     4,
-    "运行出错",
-    " ".join(
+    "求助",
+    flattened(
         failed_check(
-            "targets.count() == batchRows (9 vs. 64)", "kiln::Grid::crossEntropy()"
-        ).split()
+            "targets.count() == batchRows (9 vs. 64)",
+            "kiln::DenseTable::crossEntropy()",
+            "kiln::SoftmaxLoss::evaluate()",
+            "kiln::LossStage::run()",
+        )
     ),
 )
 OTHER_PLACE = issue(
     5,
-    "训练中途退出",
-    " ".join(
-        signal("gate_backward_step", "kiln::GateLayer::backward()", "PyEval_EvalFrameEx").split()
+    "请看一下",
+    flattened(
+        signal(
+            "gate_backward_step",
+            "kiln::GateLayer::backward()",
+            "kiln::Sequence::unroll()",
+            "_wrap_Machine_step",
+            *["PyEval_EvalFrameEx", "PyEval_EvalCodeEx"] * 4,
+            "Py_Main",
+        )
     ),
 )
 THREADS = [DISPUTED, SOLVED, NO_MEMORY, SIZES, OTHER_PLACE]

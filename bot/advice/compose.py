@@ -116,7 +116,7 @@ def _explains_error(verdict: Verdict) -> bool:
 def _known_answer(thread: Thread, settings: Settings, language: Language) -> str | None:
     if not (answers := settings.known_answers):
         return None
-    text = f"{thread.title}\n{thread.body}".replace("\r\n", "\n")
+    text = safe_regex.text_of(thread)
     position = safe_regex.first_found([answer.pattern for answer in answers], text)
     if position is None:
         return None

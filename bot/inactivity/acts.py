@@ -16,7 +16,6 @@ from bot.inactivity.decision import Decision, decide
 from bot.inactivity.labels import has_label
 from bot.visit import Visit
 from corpus.reading import human_comments, read_thread
-from corpus.text.prose import Language, language, prose
 from corpus.thread import Thread
 
 log = logging.getLogger(__name__)
@@ -72,7 +71,7 @@ def _warn(visit: Visit, decision: Decision) -> Action:
         visit.reading().awaited,
         decision.turn,
         settings,
-        _language(visit),
+        visit.language(),
         visit.links,
         silent_days=(visit.tracker.now() - decision.silent_since).days,
         solved=_solved_alike(visit) if decision.turn != "nobody" else None,
@@ -104,7 +103,7 @@ def _note(visit: Visit, reason: str) -> None:
     if settings.close_issue_label:
         visit.tracker.add_label(thread.number, settings.close_issue_label)
     if warning := Countdown(thread, settings, visit.tracker.login).last_warning():
-        text = messages.closing_note(reason, settings, _language(visit))
+        text = messages.closing_note(reason, settings, visit.language())
         visit.poster.comment(note_kind(warning), text)
 
 
@@ -114,8 +113,3 @@ def _unlabel(visit: Visit) -> None:
     for label in (settings.close_issue_label, settings.stale_issue_label):
         if label and has_label(visit.thread, label):
             visit.tracker.remove_label(visit.thread.number, label)
-
-
-def _language(visit: Visit) -> Language:
-    thread, boilerplate = visit.thread, visit.index.boilerplate(visit.repository.id)
-    return visit.settings().reply_language(language(thread.title, prose(thread.body, boilerplate)))

@@ -8,16 +8,15 @@ from msgspec import Struct
 from bot.inactivity.labels import concerns, has_label, labelling
 from bot.settings.schema import Inactive
 from corpus.reading import human_comments
+from corpus.reading.people import STALE_WARNING
 from corpus.thread import MARKER_PREFIX, Comment, Event, Thread
 
-# Both the warning and the closing note begin with this marker.
-MARKER = f"{MARKER_PREFIX}stale"
 # Activity this shortly before a close may have happened after Wengu last read the issue.
 CROSSING = timedelta(minutes=5)
 # A warning needs at least a day of silence, so one posted sooner than this raced with a reply.
 TOO_SOON = timedelta(hours=12)
 
-_WARNING = re.compile(rf"{MARKER}:\d+:(\d{{1,5}}|never) ")
+_WARNING = re.compile(rf"{STALE_WARNING}:\d+:(\d{{1,5}}|never) ")
 _END = datetime.max.replace(tzinfo=UTC)
 
 
@@ -50,7 +49,7 @@ def signs_of_life(thread: Thread) -> list[Comment]:
 
 def was_warned(thread: Thread) -> bool:
     """Tell cheaply whether there can be a countdown at all."""
-    return any(comment.body.startswith(MARKER) for comment in thread.comments)
+    return any(comment.body.startswith(STALE_WARNING) for comment in thread.comments)
 
 
 class Countdown(Struct, frozen=True):
@@ -134,7 +133,9 @@ class Countdown(Struct, frozen=True):
         return any(at and at.date() == moment.date() for at in acts)
 
     def _own_comments(self) -> list[Comment]:
-        marked = (comment for comment in self.thread.comments if comment.body.startswith(MARKER))
+        marked = (
+            comment for comment in self.thread.comments if comment.body.startswith(STALE_WARNING)
+        )
         return [comment for comment in marked if self.login in (None, comment.author)]
 
     def _is_own(self, event: Event) -> bool:

@@ -6,14 +6,16 @@ from datetime import datetime, timedelta
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.inactivity.countdown import MARKER, Countdown
+from bot.inactivity.countdown import Countdown
 from bot.inactivity.decision import Decision, decide
 from bot.settings.schema import Inactive
 from corpus.derived import readings
 from corpus.reading import Reading, cited_numbers, human_comments
+from corpus.reading.people import STALE_WARNING
 from corpus.store import Store
 from corpus.sync import unreadable
 from corpus.thread import Repository, Thread
+from corpus.trust import stored_trust
 
 # Only these acts count against the daily cap. Finishing or undoing one is never delayed.
 CAPPED = ("close", "warn")
@@ -42,11 +44,12 @@ def stored_plan(
 ) -> Plan:
     """Plan from the stored threads that can matter: the open, the warned and the newest."""
     newest = store.numbers(repository.id)[-NEWEST:]
-    numbers = {*newest, *store.numbers(repository.id, holding=['"state":"open"', MARKER])}
+    numbers = {*newest, *store.numbers(repository.id, holding=['"state":"open"', STALE_WARNING])}
     threads = list(
         store.threads(repository.id, sorted(numbers - {*unreadable(store, repository.id)}))
     )
     read = readings(store, repository, threads)
+    threads = list(map(stored_trust(store, repository.id).with_roles, threads))
     return plan(threads, read, repository.name, settings, now, login)
 
 

@@ -8,7 +8,7 @@ from bot.llm.endpoint import Prompt
 from bot.llm.excerpts import blanked, cut, flat, post
 from bot.llm.parsing import last_object
 from bot.llm.prompt import ISSUE_TOKENS, ROLES, instructions, opening
-from corpus.reading.people import human_comments, maintainers, role_of
+from corpus.reading.people import maintainers, role_of, visible_comments
 from corpus.thread import Thread
 
 # How a thread ends matters most, so of a long one the first few and the last replies are read.
@@ -23,7 +23,7 @@ class _Said(Struct):
 def guard_prompt(thread: Thread, boilerplate: Container[str]) -> Prompt:
     lines = ["ISSUE", *opening(thread, (), post(thread.body, boilerplate, ISSUE_TOKENS))]
     lines.append(f"Labels: {cut(flat(blanked(', '.join(thread.labels))), 100) or 'none'}")
-    replies, maintaining = [c for c in human_comments(thread) if not c.hidden], maintainers(thread)
+    replies, maintaining = visible_comments(thread), maintainers(thread)
     left_out = range(FIRST, len(replies) - LAST)
     for at, reply in enumerate(replies):
         if at not in left_out:

@@ -10,7 +10,7 @@ from bot.render import sandbox
 from bot.render.links import Links
 from bot.render.markdown import code, escape, link, quote, quoted_text
 from bot.render.wording import say
-from bot.reply import UNFOLDED, Card, PageCard, Quote, Reply
+from bot.reply import OPENING_POST, UNFOLDED, Card, PageCard, Quote, Reply
 from bot.settings.schema import Settings, in_language
 from corpus.text.prose import Language
 from index.match import SIMILAR
@@ -120,14 +120,12 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
 
 
 def _passage(card: Card, links: Links, language: Language) -> str:
-    """Credit a reply's words as a quote's are, so that they are taken back with their source."""
+    """Credit the words as a quote's are, so that they are taken back with their source."""
     if not (found := card.passage):
         return ""
-    if not found.comment_id:
-        return f"> {escape(found.text)}"
-    number = card.thread.number
-    url = links.to(card.repository).comment(number, found.comment_id)
-    credit = link(escape(say(language, "in-reply", number=number)), url)
+    number, phrase = card.thread.number, "in-reply" if found.comment_id else "in-post"
+    url = links.to(card.repository).comment(number, found.comment_id or OPENING_POST)
+    credit = link(escape(say(language, phrase, number=number)), url)
     return f"> {escape(found.text)}\n>\n> — {credit}"
 
 

@@ -12,7 +12,7 @@ from corpus.text.prose import Language
 
 
 class Item(Struct, frozen=True, kw_only=True):
-    """A thread's `card`, or a section of the docs. `answers` are labels with their texts."""
+    """A thread's `card`, a section of the docs or a triage entry. `answers` are labelled texts."""
 
     card: Card | None = None
     icon: str

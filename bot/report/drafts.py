@@ -14,11 +14,10 @@ from bot.render.markdown import JOINER, code, escape, link
 from bot.render.wording import say
 from bot.report.problems import Problem
 from bot.settings.loader import LARGEST_FILE
+from bot.settings.schema import LONGEST_TEXT
 from corpus.text.prose import Language
 
 MOST_LINKS = 30
-# The longest known-answer reply that the settings accept.
-LONGEST_REPLY = 8000
 
 
 class Entry(NamedTuple):
@@ -91,7 +90,7 @@ def _entry(problem: Problem, links: Links, language: Language) -> Entry:
         return Entry("no-pattern")
     thread = _values(problem, links, language)["link"]
     reply = finish("\n\n".join([say(language, "report.known", thread=thread), *proven]))
-    if len(reply) >= LONGEST_REPLY:
+    if len(reply) >= LONGEST_TEXT:
         return Entry("no-room")
     size = len(problem.group.threads)
     note = say(language, "report.pattern-note", n=size, own=pattern.own, others=pattern.others)

@@ -101,11 +101,12 @@ def gather(
     scratch.store.save_threads(repository.id, ordered)
     with progress("Matching open issues") as advance:
         lists = triage(scratch, repository, settings, now=now, progress=advance)
-    decisions = plan(ordered, read, name, settings.inactive, now).decisions
+    with_roles = {thread.number: trust.with_roles(thread) for thread in ordered}
+    decisions = plan(with_roles.values(), read, name, settings.inactive, now).decisions
     return Report(
         links=links,
         settings=settings,
-        threads={thread.number: trust.with_roles(thread) for thread in ordered},
+        threads=with_roles,
         readings=read,
         switched_off=switched_off,
         now=now,

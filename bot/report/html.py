@@ -1,6 +1,5 @@
 """Render Markdown as HTML that runs nothing and fetches nothing."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +10,7 @@ from markupsafe import Markup, escape
 
 from bot.render.blocks import LAYOUT_TAG, LONGEST_SOURCE, clean
 from bot.render.markdown import JOINER
-from corpus.text.fences import segments
-from corpus.text.prose import HTML_COMMENT
+from corpus.text.prose import without_html_comments
 
 # Stands in for the repository of a file that does not say where it is from.
 UNNAMED = "OWNER/REPO"
@@ -26,8 +24,7 @@ def comment_html(text: str) -> Markup:
 def post_html(text: str) -> Markup:
     """Render what a person wrote, with secrets blanked, their HTML as text and pictures named."""
     source = clean(text[: 2 * LONGEST_SOURCE])
-    parts = segments(source[:LONGEST_SOURCE])
-    shown = "".join(part if fence else re.sub(HTML_COMMENT, "", part) for part, fence, _ in parts)
+    shown = without_html_comments(source[:LONGEST_SOURCE])
     return _sanitised(_POST.render(shown + "\n…" * (len(source) > LONGEST_SOURCE)))
 
 

@@ -9,7 +9,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from bot.advice.cards import ICONS
 from bot.render.blocks import one_line
 from bot.render.comment import render
 from bot.render.wording import say
@@ -17,7 +16,7 @@ from bot.report import charts, drafts
 from bot.report.gather import Report
 from bot.report.html import UNNAMED, comment_html, post_html
 from bot.triage.layout import parts
-from corpus.reading.people import human_comments, maintainers
+from corpus.reading.people import maintainers, visible_comments
 from corpus.text.prose import Language
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -53,8 +52,7 @@ def write_page(report: Report, language: Language) -> str:
         "named": links.repository_name != UNNAMED,
         "say": lambda phrase, **values: say(language, f"report.{phrase}", **values),
         "shared": partial(say, language),
-        "icons": ICONS,
-        "replies": human_comments,
+        "replies": visible_comments,
         "maintainers": maintainers,
         "reason": lambda why: why if language == "en" else say(language, f"silence.{why.name}"),
         "comment": partial(render, links=links, settings=report.settings),

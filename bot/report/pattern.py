@@ -36,13 +36,13 @@ def draft_pattern(group: Group, tracker: Sequence[Thread]) -> Pattern | None:
 
     Where the message alone finds too much, the pattern gives up the issues that have no stack.
     """
-    texts = [_text(thread) for thread in group.threads]
+    texts = [safe_regex.text_of(thread) for thread in group.threads]
     stacked = tuple(occurrence for occurrence in group.occurrences if occurrence.trace.frames)
     for occurrences in dict.fromkeys((group.occurrences, stacked)):
         is_majority = len(occurrences) * 2 > len(texts)
         if is_majority and (pattern := _common(Group(occurrences, group.frames))):
             own = _count(pattern, texts)
-            others = _count(pattern, map(_text, tracker)) - own
+            others = _count(pattern, map(safe_regex.text_of, tracker)) - own
             if 0 <= others <= own / 2:
                 return Pattern(pattern, own, others)
     return None
@@ -50,7 +50,7 @@ def draft_pattern(group: Group, tracker: Sequence[Thread]) -> Pattern | None:
 
 def _common(group: Group) -> str:
     """Return a pattern for the message and the functions that all of a group's issues have."""
-    texts = [_text(thread) for thread in group.threads]
+    texts = [safe_regex.text_of(thread) for thread in group.threads]
     pattern = _message(group, texts)
     functions = (name for frame in group.frames for name in _WORD.findall(clean(frame))[-1:])
     if pattern and (place := [name for name in dict.fromkeys(functions) if _in_all(name, texts)]):
@@ -86,7 +86,3 @@ def _count(pattern: str, texts: Iterable[str]) -> int:
         return sum(bool(compiled.search(text, timeout=safe_regex.SECONDS_IN_ALL)) for text in texts)
     except TimeoutError:
         return 0
-
-
-def _text(thread: Thread) -> str:
-    return f"{thread.title}\n{thread.body}".replace("\r\n", "\n")

@@ -7,6 +7,8 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from corpus.thread import Thread
+
 if TYPE_CHECKING:
     import regex
 
@@ -47,3 +49,8 @@ def first_found(patterns: Sequence[str], text: str) -> int | None:
         if time.monotonic() > deadline:
             break
     return None
+
+
+def text_of(thread: Thread) -> str:
+    """Return what a known answer's pattern is tried on."""
+    return f"{thread.title}\n{thread.body}".replace("\r\n", "\n")

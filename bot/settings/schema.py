@@ -27,7 +27,9 @@ TEMPLATE_VALUES = (
     ),
 )
 
-Text = Annotated[str, Meta(min_length=1, max_length=8000)]
+LONGEST_TEXT = 8000
+
+Text = Annotated[str, Meta(min_length=1, max_length=LONGEST_TEXT)]
 Label = Annotated[str, Meta(min_length=1, max_length=50)]
 # A list, or one text with commas.
 Names = tuple[str, ...] | str

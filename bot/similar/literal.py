@@ -11,6 +11,7 @@ from bot.advice.judge import Verdict
 from bot.advice.suggestions import Keep, ReadThread, Suggestion
 from bot.render.wording import say
 from bot.reply import Card
+from bot.similar.grammar import find_command
 from corpus.derived import readings
 from corpus.documents import issue_ref
 from corpus.reading.people import is_spam
@@ -32,7 +33,9 @@ class Search:
     """What was typed: a `phrase`, and the words or quoted phrases in it."""
 
     def __init__(self, text: str) -> None:
-        self.typed = [quoted or word for quoted, word in _TERM.findall(text[:LONGEST_QUERY])]
+        self.typed = [
+            one for pair in _TERM.findall(text[:LONGEST_QUERY]) if (one := "".join(pair).strip())
+        ]
         self.terms = list(map(plain_text, self.typed))
         self.phrase = " ".join(self.terms)
         self.fits = len(text) <= LONGEST_QUERY and "\n" not in text and bool(self.phrase)
@@ -114,11 +117,8 @@ def posts(thread: Thread) -> Iterator[tuple[str, Comment | None]]:
     """Yield what people wrote, but for their own searches, which hold every word searched for."""
     yield thread.body, None
     for comment in thread.comments:
-        if not (
-            comment.hidden
-            or comment.body.startswith(MARKER_PREFIX)
-            or SIMILAR_COMMAND.match(comment.body)
-        ):
+        searches = SIMILAR_COMMAND.search(comment.body) and find_command(comment.body) is not None
+        if not (comment.hidden or comment.body.startswith(MARKER_PREFIX) or searches):
             yield comment.body, comment
 
 

@@ -10,8 +10,6 @@ from corpus.trust import Trust
 from index.words import words
 
 PASSAGE_SIZE = 160
-# Enough for the rules about secrets to see a value's label.
-CONTEXT = 1000
 
 
 def passage(thread: Thread, search: Search, trust: Trust, repository: Repository) -> Passage | None:
@@ -26,28 +24,22 @@ def passage(thread: Thread, search: Search, trust: Trust, repository: Repository
     written = [] if is_invalid(thread) else list(posts(thread))
     holders = [post for post in written if search.phrase in plain_text(post[0])][:1]
     lines = [
-        (line, body, comment)
+        (line, comment)
         for body, comment in holders or written[:20]
-        for line in body.splitlines()[: 2000 if holders else 100]
+        # A secret is known by what surrounds it, so the whole text is blanked before it is cut.
+        for line in clean(body).splitlines()[: 2000 if holders else 100]
     ]
     if not lines or not any(worth((best := max(lines, key=lambda one: worth(one[0])))[0])):
         return None
-    line, body, comment = best
-    start = body.find(line)
-    at = start + max(line.lower().find(search.typed[0].lower()), 0)
-    around = clean(body[max(at - CONTEXT, 0) : at + CONTEXT])
-    shown = " ".join(IMAGE.sub("", max(around.splitlines() or [""], key=worth)).split())
+    line, comment = best
+    shown = " ".join(IMAGE.sub("", line).split())
     author = comment.author if comment else thread.author
     if not any(worth(shown)) or not (
         author in trust.maintainers or trust.is_harmless(shown, repository.name)
     ):
         return None
-    begin = max(shown.lower().find(search.typed[0].lower()) - PASSAGE_SIZE // 3, 0) * (
-        len(shown) > PASSAGE_SIZE
-    )
-    text = (
-        "…" * bool(begin)
-        + shown[begin : begin + PASSAGE_SIZE]
-        + "…" * (len(shown) > begin + PASSAGE_SIZE)
-    )
+    at = shown.lower().find(search.typed[0].lower()) if len(shown) > PASSAGE_SIZE else 0
+    begin = max(at - PASSAGE_SIZE // 3, 0)
+    end = begin + PASSAGE_SIZE
+    text = "…" * bool(begin) + shown[begin:end] + "…" * (len(shown) > end)
     return Passage(text, comment.id if comment else None)

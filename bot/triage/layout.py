@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.render.blocks import one_line, plain
+from bot.render.blocks import LONGEST_QUOTE, one_line, plain
 from bot.render.links import Links
 from bot.render.markdown import escape, link
 from bot.render.plain import Item, Part
@@ -16,6 +16,7 @@ from corpus.thread import Thread
 
 LISTS = ("rising", "duplicates", "answered", "waiting")
 MOST_NAMED = 4
+LONGEST_PASSAGE = 280
 
 
 def parts(lists: Triage, server_url: str, language: Language, most: int) -> Iterator[Part]:
@@ -62,6 +63,7 @@ def parts(lists: Triage, server_url: str, language: Language, most: int) -> Iter
                 one.threads[0],
                 words("keep", confidence=one.confidence),
                 *(f"#{t.number} {one_line(t.title, 150)}" for t in one.threads[1 : 1 + MOST_NAMED]),
+                named(one.threads[1 + MOST_NAMED :]),
             )
             for one in lists.duplicates[:most]
         ],
@@ -75,7 +77,7 @@ def parts(lists: Triage, server_url: str, language: Language, most: int) -> Iter
                     title=one_line(one.by.thread.title, 80),
                     confidence=one.by.confidence,
                 ),
-                one_line(settling(one, language), 300),
+                " ".join(settling(one, language, LONGEST_PASSAGE).split()),
             )
             for one in lists.answered[:most]
         ],
@@ -89,13 +91,13 @@ def parts(lists: Triage, server_url: str, language: Language, most: int) -> Iter
             yield Part(words(name, n=len(getattr(lists, name))), items=tuple(items[name]))
 
 
-def settling(answered: Answered, language: Language) -> str:
+def settling(answered: Answered, language: Language, limit: int = LONGEST_QUOTE) -> str:
     """Return the passage, or the merged change, that seems to settle an issue."""
     card = answered.by
     if change := card.change:
         return say(language, "merged", change=change.name, date=change.merged_at.date())
     quote = card.answer or card.fix
-    return plain(quote.text) if quote else ""
+    return plain(quote.text, limit) if quote else ""
 
 
 def markdown(lists: Triage, server_url: str, language: Language, most: int) -> str:
@@ -108,7 +110,7 @@ def markdown(lists: Triage, server_url: str, language: Language, most: int) -> s
             lines.append(
                 f"- {link(escape(f'{one.name} {one.title}'), one.url)} · {escape(one.note)}"
             )
-            lines += [f"  - {escape(text, 300)}" for _, text in one.answers]
+            lines += [f"  - {escape(text, LONGEST_QUOTE)}" for _, text in one.answers]
     return "\n".join(lines) + "\n"
 
 

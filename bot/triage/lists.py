@@ -10,7 +10,7 @@ from msgspec import Struct
 from bot.advice.judge import Judge, ranker_judge
 from bot.inactivity.turn import waiting_since, whose_turn
 from bot.settings.schema import Settings
-from bot.triage.matching import Answered, Duplicates, Progress, match_open
+from bot.triage.matching import Answered, Duplicates, match_open
 from bot.triage.rising import WEEK, WEEKS_BEFORE, Rising, rising
 from corpus.derived import contents, readings
 from corpus.reading import Reading, human_comments
@@ -18,6 +18,7 @@ from corpus.reading.people import is_spam, maintainers
 from corpus.sync import synced_at
 from corpus.thread import Repository, Thread
 from corpus.trust import stored_trust
+from index.indexer import Progress
 from index.search import SearchIndex
 
 # The issues of the last weeks are among this many of the newest.
@@ -54,18 +55,15 @@ def triage(
     store, trust = index.store, stored_trust(index.store, repository.id)
     newest = list(store.threads(repository.id, store.numbers(repository.id)[-NEWEST:]))
     opened = store.threads(repository.id, store.numbers(repository.id, holding=['"state":"open"']))
-    backlog = [trust.with_roles(one) for one in opened if one.state == "open" and not is_spam(one)]
+    stored = [one for one in opened if one.state == "open" and not is_spam(one)]
+    backlog = list(map(trust.with_roles, stored))
     now = now or synced_at(store, repository.id) or last_activity([*newest, *backlog])
     with ThreadPoolExecutor(1) as pool:
         # Reading replies and matching each keep one core busy.
-        read = pool.submit(
-            readings,
-            store,
-            repository,
-            list(store.threads(repository.id, [t.number for t in backlog])),
-        )
+        read = pool.submit(readings, store, repository, stored)
         duplicates, answered = match_open(index, repository, backlog, settings, judge, progress)
-    recent = [one for one in newest if now - one.created_at <= WEEK * (1 + WEEKS_BEFORE)]
+    horizon = now - WEEK * (1 + WEEKS_BEFORE)
+    recent = [one for one in newest if one.created_at >= horizon and not is_spam(one)]
     found = contents(store, repository.id, recent, index.boilerplate(repository.id))
     marks = Counter(original for one in newest for original in one.duplicate_of)
     waiting = _waiting(backlog, read.result(), settings, marks)

@@ -1,6 +1,6 @@
 """Match the open issues against the whole tracker, for duplicates and for answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,16 +15,14 @@ from corpus.reading import cited_numbers
 from corpus.reading.people import maintainers
 from corpus.thread import Repository, Thread
 from corpus.traces import is_telling
-from index.match import CERTAIN
+from index.indexer import Progress
+from index.match import CERTAIN, SIMILAR
 from index.search import SearchIndex
 
 # Judging takes ten times as long as a first look, so only the most promising issues are judged.
 MOST_JUDGED, MOST_BY_MODEL = 120, 60
 # Of a longer backlog, the newest are looked at.
 MOST_OPEN = 2500
-SAME = 0.5
-
-Progress = Callable[[int, int], None]
 
 
 class Duplicates(Struct, frozen=True):
@@ -68,13 +66,15 @@ def match_open(
     answered: dict[int, Answered] = {}
     for done, (inquiry, reply) in enumerate(side_by_side(judged, asked, judge), 1):
         for card in reply.likely:
-            if card.confidence < SAME or not _is_news(reply, card):
+            if card.confidence < SIMILAR or not _is_news(reply, card):
                 continue
             if judge is ranker_judge:
                 card = replace(card, confidence=min(card.confidence, _reverse(index, reply, card)))
-            if card.confidence >= SAME and card.thread.state == "open":
+            if card.confidence >= SIMILAR and card.thread.state == "open":
                 pairs.append((card.confidence, reply.thread, card.thread))
-            if card.confidence >= SAME and _settles(card, inquiry, read=judge is not ranker_judge):
+            if card.confidence >= SIMILAR and _settles(
+                card, inquiry, read=judge is not ranker_judge
+            ):
                 answered.setdefault(reply.thread.number, Answered(reply.thread, card))
         progress(len(backlog) + 10 * done, total)
     return list(_groups(pairs)), sorted(answered.values(), key=lambda one: -one.by.confidence)
@@ -101,7 +101,10 @@ def _reverse(index: SearchIndex, reply: Reply, card: Card) -> float:
 
 
 def _settles(card: Card, inquiry: Inquiry, *, read: bool) -> bool:
-    """What was fixed before an issue was opened has seldom settled it, unless a model `read` so."""
+    """Tell whether a card settles the issue. `read` means that a language model chose its answer.
+
+    What was fixed before an issue was opened has seldom settled it.
+    """
     thread = inquiry.found.thread
     if card.change:
         return card.change.merged_at > thread.created_at

@@ -22,6 +22,7 @@ def download(url: str, token: str | None) -> bytes:
     # GitHub redirects to its storage. `requests` drops the token when the host or port changes.
     with requests.Session() as session:
         session.max_redirects = 3
+        session.auth = lambda request: request  # Or it would add a login from ~/.netrc.
         with session.get(url, headers=headers, stream=True, timeout=SECONDS) as response:
             if 400 <= response.status_code < 500 and response.status_code != 429:
                 raise Missing(f"Its server gave status {response.status_code}.")

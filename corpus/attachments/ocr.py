@@ -69,7 +69,9 @@ def _opened(data: bytes) -> "Image":
         picture = Image.open(BytesIO(data), formats=FORMATS)
         if picture.width * picture.height > MOST_PIXELS:
             raise WenguError(f"The picture has over {MOST_PIXELS:,} pixels.")
-        shown = ImageOps.exif_transpose(picture).convert("RGB")
+        layer = ImageOps.exif_transpose(picture).convert("RGBA")
+        # Both black and white text stand out on grey where the picture is transparent.
+        shown = Image.alpha_composite(Image.new("RGBA", layer.size, "grey"), layer).convert("RGB")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise WenguError("It is not a sound PNG, JPEG, GIF or WebP picture.") from error
     scale = min(LONGEST_SIDE / max(shown.size), 1)

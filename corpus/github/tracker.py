@@ -25,6 +25,7 @@ query($owner: String!, $name: String!, $number: Int!) {
 }"""
 
 Permission = Literal["admin", "maintain", "write", "triage", "read", "none"]
+MAINTAINING = ("admin", "maintain", "write", "triage")
 
 
 class File(NamedTuple):

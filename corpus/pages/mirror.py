@@ -33,7 +33,10 @@ log = logging.getLogger(__name__)
 
 def chosen(paths: Iterable[str], patterns: Sequence[str] | None) -> list[str]:
     """Return the pages that match a pattern or lie in a folder named by one, shallowest first."""
-    globs = [one.lower().strip("/").replace("**/", "*") for one in patterns or DEFAULT_PATHS]
+    globs = [
+        one.lower().removeprefix("./").strip("/").replace("**/", "*")
+        for one in patterns or DEFAULT_PATHS
+    ]
     found = [
         path
         for path in paths
@@ -76,7 +79,8 @@ def import_pages(
     store: Store, repository_id: int, folder: Path, patterns: Sequence[str] | None
 ) -> int:
     """Store the pages of a checkout, and return how many there are."""
-    files = {one.relative_to(folder).as_posix(): one for one in folder.rglob("*") if one.is_file()}
+    regular = (one for one in folder.rglob("*") if one.is_file() and not one.is_symlink())
+    files = {one.relative_to(folder).as_posix(): one for one in regular}
     found = [path for path in chosen(files, patterns) if files[path].stat().st_size <= LARGEST_PAGE]
     for path in found:
         _save(store, repository_id, path, "file", files[path].read_bytes())

@@ -22,7 +22,7 @@ _QUESTION = re.compile(
     r"(.{4,300})</summary>"
     r"|(?:Q[\d.]*|问题?[\d.]*)[:：.] ?(.{4,200}))\s*$"
 )
-_MARKUP = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)|<[^<>]+>|\{:? ?#[^{}]*\}|[`*]")
+_MARKUP = re.compile(r"`([^`]+)`|!?\[([^\[\]]*)\]\([^()]*\)|<[^<>]+>|\{:? ?#[^{}]*\}|[`*]")
 
 
 class Section(Struct, frozen=True, kw_only=True):
@@ -123,4 +123,4 @@ def _questions(path: str, lines: list[str], headings: list[_Heading]) -> Iterato
 
 
 def _plain(heading: str) -> str:
-    return " ".join(_MARKUP.sub(r"\1", heading[:400]).split())
+    return " ".join(_MARKUP.sub(r"\1\2", heading[:400]).replace("`", "").split())

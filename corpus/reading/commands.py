@@ -10,13 +10,13 @@ from corpus.reading.people import is_invalid, maintainers
 from corpus.reading.result import Answer, Reading
 from corpus.text.fences import segments
 from corpus.text.mail import without_mail_tail
-from corpus.text.prose import HTML_COMMENT
+from corpus.text.prose import without_html_comments
 from corpus.thread import Comment, Thread
 
 SIGN = "/wengu"
 Verb = Literal["answer", "wrong", "quiet"]
 
-_COMMAND = re.compile(rf"(?im)^ {{0,3}}{SIGN}[ \t]+(answer|wrong|quiet)\b[:：]?")
+_COMMAND = re.compile(rf"(?aim)^ {{0,3}}{SIGN}[ \t]+(answer|wrong|quiet)\b[:：]?")
 _COMMENT_URL = re.compile(
     r"<?https?://[^/\s]+/([^/\s]+/[^/\s]+)/issues/(\d{1,9})#issuecomment-(\d{1,18})>?"
 )
@@ -28,23 +28,28 @@ class Command(NamedTuple):
     comment: Comment
 
 
-def command_in(comment: Comment) -> Command | None:
-    """Return the command that starts a line outside code, with the rest of the comment."""
+def commands_in(comment: Comment) -> list[Command]:
+    """Return the commands that start a line outside code, each with the text up to the next."""
     if SIGN not in comment.body.lower() or comment.automatic or comment.hidden:
-        return None
-    body = re.sub(HTML_COMMENT, "", without_mail_tail(comment.body.replace("\r\n", "\n")))
-    offset = 0
+        return []
+    body, offset, found = _shown(comment), 0, list[re.Match[str]]()
     for written, fence, _ in segments(body):
-        if not fence and (found := _COMMAND.search(written)):
-            text = body[offset + found.end() :].strip()
-            return Command(cast(Verb, found[1].lower()), text, comment)
+        found += () if fence else _COMMAND.finditer(body, offset, offset + len(written))
         offset += len(written)
-    return None
+    ends = [*(one.start() for one in found[1:]), len(body)]
+    return [
+        Command(cast(Verb, one[1].lower()), body[one.end() : end].strip(), comment)
+        for one, end in zip(found, ends, strict=False)
+    ]
+
+
+def _shown(comment: Comment) -> str:
+    return without_html_comments(without_mail_tail(comment.body.replace("\r\n", "\n")))
 
 
 def commands(thread: Thread) -> list[Command]:
     """Return the maintainers' commands, oldest first. The thread must show their roles."""
-    given = list(filter(None, map(command_in, thread.comments)))
+    given = (one for comment in thread.comments for one in commands_in(comment))
     return [one for one in given if one.comment.author in maintainers(thread)]
 
 
@@ -79,8 +84,8 @@ def set_answer(
             and found.editor != source.author
         ):
             return None
-        own = command_in(found)
-        source, text = found, own.text if own else without_mail_tail(found.body).strip()
+        own = (one.text for one in commands_in(found) if one.verb == "answer")
+        source, text = found, next(own, _COMMAND.sub("", _shown(found)).strip())
     if not text:
         return None
     return Answer(

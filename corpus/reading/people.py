@@ -6,6 +6,7 @@ from corpus.reading.result import Role
 from corpus.text.chinese import simplified_characters
 from corpus.thread import MARKER_PREFIX, Comment, Thread
 
+# Both the warning and the closing note begin with this marker.
 STALE_WARNING = f"{MARKER_PREFIX}stale"
 
 _MAINTAINING = ("OWNER", "MEMBER", "COLLABORATOR")
@@ -45,6 +46,10 @@ def human_comments(thread: Thread) -> list[Comment]:
         and not _is_auto_reply(comment.body)
         and not (is_translation(comment) and comment.author != thread.author)
     ]
+
+
+def visible_comments(thread: Thread) -> list[Comment]:
+    return [comment for comment in human_comments(thread) if not comment.hidden]
 
 
 def is_translation(comment: Comment) -> bool:

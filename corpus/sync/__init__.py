@@ -9,7 +9,7 @@ overruling GitHub. Progress is saved after each page, so any call can be cut sho
 from corpus.sync.cursor import PAGE_SIZE, Cursor
 from corpus.sync.imports import save_imported
 from corpus.sync.mirror import sync
-from corpus.sync.missing import erase_missing, reconcile
+from corpus.sync.missing import erase_missing, reconcile, reread
 from corpus.sync.state import (
     Synced,
     is_mirrored,
@@ -20,6 +20,6 @@ from corpus.sync.state import (
 )
 
 __all__ = [
-    "PAGE_SIZE", "Cursor", "Synced", "erase_missing", "is_mirrored", "reconcile", "save_imported",
-    "start_over", "sync", "synced_at", "unreadable", "upsert_repository",
+    "PAGE_SIZE", "Cursor", "Synced", "erase_missing", "is_mirrored", "reconcile", "reread",
+    "save_imported", "start_over", "sync", "synced_at", "unreadable", "upsert_repository",
 ]  # fmt: skip

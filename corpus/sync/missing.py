@@ -1,9 +1,10 @@
-"""Erase deleted and transferred issues, which no list of updates shows."""
+"""Find what no list of updates shows: deleted and transferred issues, and hidden comments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from corpus.github import Tracker, Unreadable
+from corpus.github.errors import Overloaded
 from corpus.store import Store, pages
 from corpus.sync.budget import Budget
 from corpus.sync.state import Synced, upsert_repository
@@ -42,6 +43,23 @@ def erase_missing(store: Store, tracker: Tracker, numbers: Sequence[int], *, now
     store.delete_threads(tracker.repository_id, gone, read_at=now)
     # Also count those that another job has just erased: the caller may be about to show them.
     return len(gone) - len(store.threads_numbered(tracker.repository_id, gone))
+
+
+def reread(store: Store, tracker: Tracker, numbers: Iterable[int]) -> set[int]:
+    """Store threads as GitHub has them now, or erase them. Return those that it cannot serve."""
+    unreadable = set()
+    for number in numbers:
+        read_at = datetime.now(UTC)
+        try:
+            thread = tracker.thread(number)
+        except (Unreadable, Overloaded):
+            unreadable.add(number)
+            continue
+        if thread:
+            store.save_threads(tracker.repository_id, [thread], read_at=read_at)
+        else:
+            store.delete_threads(tracker.repository_id, [number], read_at=read_at)
+    return unreadable
 
 
 def _is_gone(tracker: Tracker, number: int) -> bool:

@@ -41,6 +41,12 @@ def line_key(line: str) -> str:
     return line.strip()[:200].encode(errors="replace").translate(None, b"0123456789").decode()
 
 
+def without_html_comments(markdown: str) -> str:
+    """Drop what GitHub hides. In a code block it is shown, and so stays."""
+    parts = segments(markdown)
+    return "".join(text if fence else re.sub(HTML_COMMENT, "", text) for text, fence, _ in parts)
+
+
 def prose(text: str, boilerplate: Container[str] = ()) -> str:
     """Return the writer's own sentences: no logs, code, markup or boilerplate lines."""
     own = (

@@ -30,11 +30,7 @@ def find_traces(text: str) -> list[Trace]:
 
 def thread_traces(thread: Thread) -> list[Trace]:
     """Return the errors in the body, title and reporter's comments, root cause first."""
-    later = [
-        without_mail_tail(comment.body)
-        for comment in thread.comments
-        if comment.author == thread.author and not comment.automatic
-    ]
+    later = map(without_mail_tail, thread.reporters_texts[1:])
     opening = _in_post(thread.body, thread.title)
     attached = [
         replace(trace, source=one.kind)

@@ -15,6 +15,7 @@ from index.models.tokens import load_tokenizer
 Vector = NDArray[np.float32]
 
 # Raise this when a model's vectors change, so that models are compiled and used afresh.
+# Then run `python -m training.graphs`.
 COMPILER_VERSION = 2
 MANIFEST, GRAPH, WEIGHTS = "manifest.json", "model.onnx", "model.onnx.data"
 

@@ -94,7 +94,7 @@ def _post(url: str, parts: list[Part], **more: str) -> None:
     }
     status = post_json("Slack", url, message).status_code
     if status == 429 or status >= 500:
-        raise WenguError(f"Slack did not take the reply ({status}); it will be sent again.")
+        raise WenguError(f"Slack did not take the message ({status}).")
     if status != 200:
         log.warning("Slack refused the reply (%d).", status)
 

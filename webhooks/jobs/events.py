@@ -6,12 +6,11 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from bot.assistant import ARCHIVED
-from bot.recheck import reread
 from corpus.errors import RetryLater
 from corpus.github import Gone, Tracker
 from corpus.reading.people import is_invalid
 from corpus.store import Store
-from corpus.sync import synced_at, upsert_repository
+from corpus.sync import reread, synced_at, upsert_repository
 from corpus.thread import Repository, Thread
 from webhooks.jobs import payloads
 from webhooks.jobs.payloads import CATCH_UP, INSTALLATION, IssueEvent, RepositoryRef, ref_of
@@ -98,7 +97,8 @@ def _has_lost_text(before: Thread, after: Thread | None) -> bool:
     lost = any(
         (one.id, one.body, one.hidden) not in left for one in before.comments if not one.automatic
     )
-    return lost or bool(after and is_invalid(after) and not is_invalid(before))
+    voided = after and is_invalid(after) and not is_invalid(before)
+    return lost or bool(voided) or not after or before.body not in after.body
 
 
 def _agrees(stored: Repository | None, seen: RepositoryRef) -> bool:

@@ -41,7 +41,8 @@ def weekly_triage(context: Context, repository_id: int) -> None:
     due = [(service, url) for service, url in due if service.shows(repository, CHANNEL, os.environ)]
     if not due or context.config.dry_run or settings.dry_run:
         return
-    lists = triage(context.index, repository, settings, judge=context.assistant.judge, now=now)
+    # The language model's calls are left for new issues.
+    lists = triage(context.index, repository, settings, now=now)
     for service, url in due:
         language = settings.reply_language(service.language(os.environ) or "en")
         listed = list(parts(lists, context.github.server_url, language, MOST))

@@ -1,8 +1,9 @@
 import shutil
+import sys
 
 import click
 import msgspec
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 
 from bot.advice.judge import ranker_judge
 from bot.render.wording import say
@@ -53,4 +54,6 @@ def command(
             lines += [f"  {item.name} {item.title}", f"      {item.note}"]
             lines += [f"      {text}" for _, text in item.answers]
     for line in (title(lists, language), *(lines or [say(language, "triage.nothing")])):
-        click.echo(set_cell_size(printable(line), width).rstrip())
+        line = printable(line)
+        too_long = sys.stdout.isatty() and cell_len(line) > width
+        click.echo(f"{set_cell_size(line, width - 1)}…" if too_long else line)

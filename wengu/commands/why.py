@@ -49,7 +49,8 @@ def _account(action: Action) -> str:
 
 def _call(call: Call) -> str:
     line = f"{call.at:%Y-%m-%d %H:%M:%S} UTC  language model ({call.kind})  {call.state}"
-    return f"{line}: {call.reason}; the built-in judge answered" if call.reason else line
+    instead = "; the built-in judge answered" * (call.kind == "judge")
+    return f"{line}: {call.reason}{instead}" if call.reason else line
 
 
 def _never_considered(store: Store, repository: Repository, number: int) -> str:

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from bot.render.comment import render_similar
 from bot.render.links import Links
 from bot.render.plain import parts
+from bot.similar.literal import Search
+from bot.similar.passage import passage
 from bot.similar.search import Scope, similar
+from corpus.trust import Trust
 from index.search import SearchIndex
 from tests.bot.rendered import SECRET, Rendered, hostile
 from tests.postgres import database_url, either_store, postgres  # noqa: F401
@@ -121,3 +124,15 @@ def test_a_passage_stays_text(ask, store, repository):
         Rendered(render_similar(ask("ocelot"), LINKS)).assert_harmless()
 
     check()
+
+
+def test_quoted_spaces_are_no_search():
+    assert not Search('" " " "').fits
+
+
+def test_the_middle_of_a_long_private_key_is_never_a_passage(repository):
+    lines = [f"{n:02}" + "Qx7/kP9z" * 8 for n in range(40)]
+    lines[30] = "zanzibar" + lines[30]
+    kind = "RSA PRIVATE KEY-----"
+    thread = issue(1, "Login", "\n".join([f"-----BEGIN {kind}", *lines, f"-----END {kind}"]))
+    assert passage(thread, Search("zanzibar"), Trust(), repository) is None
