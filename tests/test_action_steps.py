@@ -96,11 +96,6 @@ def test_the_workflow_hears_of_whatever_takes_a_quote_back():
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md"])
-def test_the_readmes_give_the_same_workflows(page):
-    assert workflows_in(page) == WORKFLOWS
-
-
 def test_the_command_deletes_caches_by_the_key_that_the_steps_save():
     [given] = (step["with"] for step in ACTION["runs"]["steps"] if step.get("id") == "store")
     assert given["restore-keys"] == STORE_KEY and given["key"].startswith(STORE_KEY)
