@@ -1,8 +1,10 @@
 """Repositories, their threads and their notes, in the database."""
 
 import hashlib
+import shutil
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -46,6 +48,8 @@ class Store(Database):
         with self.writing() as connection:
             if not connection.scalar(_REPOSITORIES.where(repositories.c.id == repository.id)):
                 imported = (repositories.c.id < 0) & _named(repository.name)
+                for placeholder in connection.scalars(sa.select(repositories.c.id).where(imported)):
+                    self.erase_snapshots(placeholder)
                 connection.execute(sa.update(repositories).where(imported).values(id=repository.id))
             row = msgspec.structs.asdict(repository) | {"saved_at": datetime.now(UTC)}
             self.upsert(connection, repositories, [row])
@@ -63,7 +67,17 @@ class Store(Database):
         """Remove a repository with its threads, vectors, notes and actions."""
         with self.writing() as connection:
             connection.execute(sa.delete(repositories).where(repositories.c.id == repository_id))
+        self.erase_snapshots(repository_id)
         self.empty_log()
+
+    def snapshots(self, repository_id: int) -> Path | None:
+        """Return the folder for saved copies of a repository's index. Only SQLite has one."""
+        file = self._sqlite and self.engine.url.database
+        return Path(f"{file}.index", str(repository_id)) if file else None
+
+    def erase_snapshots(self, repository_id: int) -> None:
+        if folder := self.snapshots(repository_id):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def thread(self, repository_id: int, number: int) -> Thread | None:
         return self.threads_numbered(repository_id, [number]).get(number)
@@ -146,6 +160,7 @@ class Store(Database):
     ) -> int:
         """Erase the text and vectors of threads that were found missing at `read_at`."""
         if erased := self._write(repository_id, dict.fromkeys(numbers), read_at):
+            self.erase_snapshots(repository_id)
             self.empty_log()
         return erased
 

@@ -57,6 +57,11 @@ class Encoder:
         """Encode on a background thread. The model releases the GIL, so texts run in parallel."""
         return _pool().submit(self._model().encode, text)
 
+    def preload(self) -> None:
+        """Start loading a model that is ready, which mostly leaves the interpreter free."""
+        if (self.folder / MANIFEST).exists():
+            ThreadPoolExecutor(1).submit(self._model)
+
     def _model(self) -> Model:
         with self._loading:
             return _load(self.folder, self.manifest.identity)

@@ -1,5 +1,7 @@
 """Keyword search: from terms to the slots of the documents that hold them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,17 +17,17 @@ class Postings:
     A run is merged only into one of similar size, so adding a document rarely touches the rest.
     """
 
-    def __init__(self) -> None:
-        self._runs: list[NDArray[np.uint64]] = []
+    def __init__(self, runs: Sequence[NDArray[np.uint64]] = ()) -> None:
+        self.runs = list(runs)
 
     def add(self, terms: Terms, slots: NDArray[np.int64], weights: NDArray[np.uint8]) -> None:
         added = terms.astype(np.uint64) << 32 | slots.astype(np.uint64) << 8 | weights
         merged = [np.asarray(added, np.uint64)]
-        while self._runs and len(self._runs[-1]) <= 2 * sum(map(len, merged)):
-            merged.append(self._runs.pop())
+        while self.runs and len(self.runs[-1]) <= 2 * sum(map(len, merged)):
+            merged.append(self.runs.pop())
         run = np.concatenate(merged)
         run.sort()
-        self._runs.append(run)
+        self.runs.append(run)
 
     def scores(
         self, terms: Terms, weights: NDArray[np.float32], counts: NDArray[np.int32], size: int
@@ -35,7 +37,7 @@ class Postings:
         rarest = rarest[np.cumsum(counts[rarest]) <= BUDGET]
         lowest, weights = terms[rarest].astype(np.uint64) << 32, weights[rarest]
         scores = np.zeros(size)
-        for run in self._runs:
+        for run in self.runs:
             starts = run.searchsorted(lowest)
             lengths = run.searchsorted(lowest | 0xFFFFFFFF, side="right") - starts
             offsets = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import faiss
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from corpus.documents import Ref
+from index.entries import Entries
 from index.entry import HASH_BITS, Field, IndexedDocument, Terms, term, unpack
 from index.models.compiled import Vector
 from index.postings import Postings
+from index.snapshot import Arrays
 from index.vector_stats import VectorStats
 
 Slots = NDArray[np.int64]
@@ -24,6 +27,11 @@ PRIOR_ISSUES = 20
 # This many reports of one error in one place are a burst.
 BURST = 10
 
+_BY_SLOT = ("order", "discussed", "created", "lengths", "reply_lengths")
+_STATS = ("counts", "sums", "squares")
+_Report = tuple[int, tuple[int, ...]]
+_decode_small = msgspec.msgpack.Decoder(tuple[list[Ref], list[tuple[_Report, int]], int]).decode
+
 
 class RepositoryIndex:
     """Vectors, postings and term counts. The caller holds a lock around every use.
@@ -34,10 +42,11 @@ class RepositoryIndex:
 
     def __init__(self, usual: Sequence[float]) -> None:
         self.refs: list[Ref] = []
-        self.entries: dict[int, IndexedDocument] = {}
+        self.entries = Entries()
+        self._size = 0
         self.stats = VectorStats(np.array(usual, np.float32))
         self.marked_duplicates = 0
-        self._slots: dict[Ref, list[int]] = {}
+        self._slots: dict[Ref, tuple[int, ...]] = {}
         self._order = array("q")
         self._discussed = array("B")
         self._created = array("d")
@@ -46,12 +55,43 @@ class RepositoryIndex:
         self._vectors = faiss.IndexScalarQuantizer(
             len(usual), faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
         )
-        self._reports = Counter[tuple[int, tuple[int, ...]]]()
+        self._reports = Counter[_Report]()
         self._postings = Postings()
         self._counts = np.zeros(BUCKETS, np.int32)
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return self._size
+
+    def arrays(self) -> Arrays:
+        """Return all that it holds, for a snapshot."""
+        self.entries.pack()
+        small = self.refs, list(self._reports.items()), self.marked_duplicates
+        codes = self._vectors.codes
+        return {
+            "small": np.frombuffer(msgspec.msgpack.encode(small), np.uint8),
+            "entries": self.entries.packed,
+            "starts": self.entries.starts,
+            "vectors": faiss.rev_swig_ptr(codes.data(), codes.size()),
+            "term counts": self._counts,
+            **{name: np.asarray(getattr(self, f"_{name}")) for name in _BY_SLOT},
+            **{name: getattr(self.stats, name) for name in _STATS},
+            **{f"postings {at}": run for at, run in enumerate(self._postings.runs)},
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        """Fill an empty index from the snapshot of one that had no dead slot."""
+        self.refs, reports, self.marked_duplicates = _decode_small(arrays["small"].data)
+        self._size, self._reports = len(self.refs), Counter(dict(reports))
+        for slot, ref in enumerate(self.refs):
+            self._slots[ref] = (*self._slots.get(ref, ()), slot)
+        self.entries.packed, self.entries.starts = arrays["entries"], arrays["starts"]
+        self._vectors.add_sa_codes(arrays["vectors"].reshape(self._size, -1))
+        self._counts = arrays["term counts"].copy()
+        for name in _BY_SLOT:
+            getattr(self, f"_{name}").frombytes(arrays[name].tobytes())
+        for name in _STATS:
+            setattr(self.stats, name, arrays[name].copy())
+        self._postings = Postings([run for name, run in arrays.items() if "postings" in name])
 
     def put(self, entries: Mapping[Ref, Sequence[IndexedDocument]]) -> None:
         """Replace all the documents of each ref. An empty list removes them."""
@@ -78,8 +118,8 @@ class RepositoryIndex:
         self._order.extend(entry.order for entry in added)
         for slot, ref, entry in zip(slots.tolist(), refs, added, strict=True):
             entry.vector = entry.text_hash = b""
-            self.entries[slot] = entry
-            self._slots.setdefault(ref, []).append(slot)
+            self.entries.append(entry)
+            self._slots[ref] = (*self._slots.get(ref, ()), slot)
         self.refs += refs
 
     def vectors(self, slots: Slots) -> Vector:
@@ -108,7 +148,7 @@ class RepositoryIndex:
         """Return the nearest slots by vector, by words and frames, by signature and by replies."""
         created, order = np.array(self._created), np.array(self._order)
         allowed = created < np.inf
-        allowed[self._slots.get(own, [])] = False
+        allowed[list(self._slots.get(own, ()))] = False
         if earlier_only:
             wins_tie = (created == query.created) & (order < query.order)
             allowed &= (created < query.created) | wins_tie
@@ -153,13 +193,14 @@ class RepositoryIndex:
 
     def _remove(self, ref: Ref) -> None:
         for slot in self._slots.pop(ref, ()):
-            gone = [self.entries.pop(slot)]
+            gone = [self.entries[slot]]
             self._tally(gone, unpack(gone)[0], self.vectors(np.array([slot])), -1)
             self._created[slot] = np.inf
 
     def _tally(
         self, entries: list[IndexedDocument], terms: Terms, vectors: Vector, sign: int
     ) -> None:
+        self._size += sign * len(entries)
         np.add.at(self._counts, _bucket(terms), np.int32(sign))
         for entry in entries:
             self._reports[entry.error, entry.frames[:3]] += sign

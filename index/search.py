@@ -2,16 +2,20 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from corpus.derived import code_hash
 from corpus.documents import Document, Ref
 from corpus.pages.mirror import versions
 from corpus.store import Store
 from corpus.thread import Thread
 from corpus.trust import stored_trust
+from index import snapshot
 from index.encoder import Encoder
 from index.entry import IndexedDocument, digest
 from index.evidence import evidence, telling_words
@@ -22,6 +26,7 @@ from index.ranker import CROWD, Ranker, load_ranker
 from index.repository import RepositoryIndex
 from index.rerank import measure_closely
 from index.signals import Signals, measure
+from index.snapshot import Arrays, Snapshot
 from index.words import fold, words
 
 # Beyond this many documents in memory, the least recently used repositories are dropped.
@@ -29,6 +34,11 @@ MOST_DOCUMENTS_HELD = 150_000
 MOST_DOCS_HELD = 10
 # The memory that an empty index takes, in documents.
 EMPTY_WEIGHT = 4000
+# A snapshot is saved from this many issues on, and renewed when as many have changed since.
+SNAPSHOT_FROM = 2000
+SNAPSHOT_CODE = tuple(
+    f"index/{name}.py" for name in ("entries", "postings", "repository", "vector_stats")
+)
 
 # The matrices here are small; BLAS threads would only spin on the cores that the encoder needs.
 threadpool_limits(1, "blas")
@@ -49,6 +59,7 @@ class _LoadedIndex:
     index: RepositoryIndex
     revision: int = 0
     boilerplate: frozenset[str] = frozenset()
+    mapped: Arrays = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -77,12 +88,17 @@ class SearchIndex:
         return self.indexer.boilerplate(repository_id).lines
 
     def catch_up(self, repository_id: int, progress: Progress | None = None) -> None:
-        """Index and store whatever has changed, without loading the rest."""
+        """Index and store whatever has changed. The rest is loaded only to renew its snapshot."""
         stored_trust(self.store, repository_id)
         if self.indexer.outgrown(repository_id, len(self.store.numbers(repository_id))):
             self.indexer.relearn(repository_id)
         for _ in self.indexer.entries(repository_id, self.indexer.backlog(repository_id), progress):
             pass
+        numerous = len(self.store.numbers(repository_id)) >= SNAPSHOT_FROM
+        # A process that holds the index already would then hold it twice.
+        may_save = self.store.snapshots(repository_id) and repository_id not in self._held
+        if numerous and may_save and not self._snapshot(repository_id):
+            self._follow(repository_id, self._empty())
 
     def pages(self, repository_id: int) -> PageIndex | None:
         """Return the index of a repository's docs, made again if they have changed."""
@@ -100,14 +116,14 @@ class SearchIndex:
 
     def query(self, repository_id: int, thread: Thread) -> Document:
         """Load whatever has changed, and return a thread as the document to search with."""
-        loaded = self._loaded(repository_id)
-        with loaded.lock:
-            self._follow(repository_id, loaded)
-        return self.indexer.opening_posts(repository_id, [thread], loaded.boilerplate)[0]
+        with self._current(repository_id) as loaded:
+            boilerplate = loaded.boilerplate
+        return self.indexer.opening_posts(repository_id, [thread], boilerplate)[0]
 
     def rebuild(self, repository_id: int, progress: Progress | None = None) -> None:
         """Build a new index while the old one keeps answering, then swap them."""
         self.indexer.relearn(repository_id)
+        self.store.erase_snapshots(repository_id)
         fresh = self._empty()
         self._follow(repository_id, fresh, progress)
         with self._lock:
@@ -148,18 +164,14 @@ class SearchIndex:
 
     def holding_words(self, repository_id: int, text: str, count: int) -> list[int]:
         """Return the numbers of the issues that hold most of a text's words, newest first."""
-        loaded = self._loaded(repository_id)
-        with loaded.lock:
-            self._follow(repository_id, loaded)
+        with self._current(repository_id) as loaded:
             slots = loaded.index.holding(list(words(fold(text))), count)
             return sorted((int(loaded.index.refs[slot].key) for slot in slots), reverse=True)
 
     def candidates(
         self, repository_id: int, query: Document, *, earlier_only: bool = True
     ) -> Candidates | None:
-        loaded = self._loaded(repository_id)
-        with loaded.lock:
-            self._follow(repository_id, loaded)
+        with self._current(repository_id) as loaded:
             entry, embedding_text = digest(query, loaded.boilerplate)
             if not entry.substance:
                 return None
@@ -191,6 +203,15 @@ class SearchIndex:
             signals[name][places] = values
         return found.signals | signals
 
+    @contextmanager
+    def _current(self, repository_id: int) -> Iterator[_LoadedIndex]:
+        """Hold a repository's index, brought up to date."""
+        loaded = self._loaded(repository_id)
+        with loaded.lock:
+            self._follow(repository_id, loaded)
+            yield loaded
+            snapshot.release(loaded.mapped)
+
     def _empty(self) -> _LoadedIndex:
         return _LoadedIndex(RepositoryIndex(self.encoder.manifest.centre))
 
@@ -215,6 +236,9 @@ class SearchIndex:
         revision = self.store.revision(repository_id)
         if revision == loaded.revision:
             return
+        if not loaded.revision and (saved := self._snapshot(repository_id)):
+            self._restore(repository_id, loaded, saved)
+        afresh = not loaded.revision
         changed = self.store.changed_numbers(repository_id, after=loaded.revision, until=revision)
         if self.indexer.outgrown(repository_id, len(loaded.index) + len(changed)):
             self.indexer.relearn(repository_id)
@@ -225,3 +249,25 @@ class SearchIndex:
         for page in self.indexer.entries(repository_id, changed, progress):
             loaded.index.put(page)
         loaded.revision, loaded.boilerplate = revision, self.boilerplate(repository_id)
+        if afresh and len(loaded.index) >= SNAPSHOT_FROM and self.store.snapshots(repository_id):
+            recipe = self._snapshot_recipe(repository_id)
+            snapshot.save(self.store, repository_id, loaded.index.arrays(), recipe, revision)
+
+    def _snapshot(self, repository_id: int) -> Snapshot | None:
+        """Return the saved index, unless building a new one is due."""
+        store = self.store
+        if not (
+            saved := snapshot.current(store, repository_id, self._snapshot_recipe(repository_id))
+        ):
+            return None
+        until = store.revision(repository_id)
+        changed = store.changed_numbers(repository_id, after=saved.revision, until=until)
+        return saved if len(changed) < SNAPSHOT_FROM else None
+
+    def _restore(self, repository_id: int, loaded: _LoadedIndex, saved: Snapshot) -> None:
+        if arrays := snapshot.load(self.store, repository_id, saved):
+            loaded.index.restore(arrays)
+            loaded.revision, loaded.mapped = saved.revision, arrays
+
+    def _snapshot_recipe(self, repository_id: int) -> str:
+        return f"{repository_id}/{self.indexer.recipe}/{code_hash(*SNAPSHOT_CODE)}"

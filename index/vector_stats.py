@@ -18,31 +18,31 @@ class VectorStats:
 
     def __init__(self, usual: Vector) -> None:
         self._usual = usual
-        self._counts = np.zeros(2)
-        self._sums = np.zeros((2, len(usual)))
-        self._squares = np.zeros((len(usual), len(usual)))
+        self.counts = np.zeros(2)
+        self.sums = np.zeros((2, len(usual)))
+        self.squares = np.zeros((len(usual), len(usual)))
         self._whitening = np.eye(len(usual), dtype=np.float32)
         self._whitened_at = 0.0
 
     def add(self, vectors: Vector, chinese: Sequence[float], sign: int) -> None:
         languages = _languages(chinese).T * sign
-        self._counts += languages.sum(axis=1)
-        self._sums += languages @ vectors
-        self._squares += (vectors.T * sign) @ vectors
+        self.counts += languages.sum(axis=1)
+        self.sums += languages @ vectors
+        self.squares += (vectors.T * sign) @ vectors
 
     def centred(self, vectors: Vector, chinese: Sequence[float]) -> Vector:
         """Subtract each language's mean, so two issues are not similar just for being Chinese."""
-        total = self._sums.sum(axis=0) + PRIOR_TRACKER * self._usual
-        overall = total / (self._counts.sum() + PRIOR_TRACKER)
-        centres = (self._sums + PRIOR_LANGUAGE * overall) / (self._counts[:, None] + PRIOR_LANGUAGE)
+        total = self.sums.sum(axis=0) + PRIOR_TRACKER * self._usual
+        overall = total / (self.counts.sum() + PRIOR_TRACKER)
+        centres = (self.sums + PRIOR_LANGUAGE * overall) / (self.counts[:, None] + PRIOR_LANGUAGE)
         return np.asarray(vectors - _languages(chinese) @ centres, np.float32)
 
     def whitening(self) -> Vector:
         """Return a map that damps the directions in which many issues differ, such as topics."""
-        count, size = self._counts.sum(), len(self._usual)
+        count, size = self.counts.sum(), len(self._usual)
         if count > 1 and abs(count - self._whitened_at) > STALE_SHARE * count:
-            mean = self._sums.sum(axis=0) / count
-            covariance = self._squares / count - np.outer(mean, mean)
+            mean = self.sums.sum(axis=0) / count
+            covariance = self.squares / count - np.outer(mean, mean)
             # A covariance from few issues is unreliable, so it is regularised more.
             ridge = (np.trace(covariance) + 1e-3) / size * (1 + 2 * size / count)
             root = np.linalg.cholesky(covariance + ridge * np.eye(size))

@@ -18,7 +18,7 @@ from index.models.assemble import converted
 from index.models.compiled import GRAPH, WEIGHTS, read_manifest
 from index.models.compiler import compile_model
 from index.models.plan import PLAN, SAFETENSORS, Plan, Source, Tensor
-from index.models.tokens import GENERAL, ORIGINAL_PIECES, PIECE_IDS, PIECES
+from index.models.tokens import GENERAL, ORIGINAL_PIECES, PIECE_IDS, PIECES, load_tokenizer
 
 # The ranker's weights were fitted with these revisions.
 MODELS = (
@@ -72,6 +72,7 @@ def export(name: str, revision: str, most_tokens: int, compiled: Path) -> None:
         name=name,
         revision=revision,
         most_tokens=most_tokens,
+        ends=load_tokenizer(compiled)("").tolist(),
         identity=manifest.identity,
         centre=[round(one, 6) for one in manifest.centre],
         sources=[Source(n, len(data), hashlib.sha256(data).hexdigest()) for n, data in contents],

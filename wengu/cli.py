@@ -1,8 +1,10 @@
 """The `wengu` command. Subcommands load on demand, so that light ones start at once."""
 
+import gc
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -34,6 +36,21 @@ COMMANDS = {
 }
 
 
+def _imported(name: str) -> ModuleType:
+    """Import without garbage collection, and keep it from ever scanning what was imported.
+
+    A full collection would otherwise slow each start, and pause a server for tens of milliseconds.
+    """
+    if name not in sys.modules:
+        gc.disable()
+        try:
+            import_module(name)
+        finally:
+            gc.freeze()
+            gc.enable()
+    return sys.modules[name]
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -42,7 +59,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = import_module(f"wengu.commands.{module}").command
+        command: click.Command = _imported(f"wengu.commands.{module}").command
         command.help = command.help or COMMANDS[cmd_name]
         return command
 

@@ -21,6 +21,8 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 MOST_PIXELS = 25_000_000
 # A larger picture is shrunk to this, which bounds the time and the memory.
 LONGEST_SIDE = 2000
+# Lines are looked for in a still smaller copy, as that step takes most of the memory.
+LONGEST_SEARCHED = 1280
 # Text that touches the edge is found less well.
 MARGIN = 16
 
@@ -42,7 +44,7 @@ def read_picture(data: bytes) -> str:
         "Global.use_cls": False,  # Screenshots are upright.
         "Global.max_side_len": LONGEST_SIDE + 2 * MARGIN,
         "Det.limit_type": "max",
-        "Det.limit_side_len": LONGEST_SIDE + 2 * MARGIN,
+        "Det.limit_side_len": LONGEST_SEARCHED,
         "Rec.rec_batch_num": 1,
         "EngineConfig.onnxruntime.intra_op_num_threads": cpu_count(),
     }

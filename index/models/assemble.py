@@ -7,12 +7,11 @@ from pathlib import Path
 import ml_dtypes  # noqa: F401  (It teaches NumPy the bfloat16 that the weights are in.)
 import numpy as np
 from safetensors import safe_open
-from tokenizers import Tokenizer
 
 from index.models.compiled import GRAPH, WEIGHTS, seal
 from index.models.download import fetch
 from index.models.plan import SAFETENSORS, Plan, Tensor
-from index.models.tokens import GENERAL, ORIGINAL_PIECES, PIECE_IDS, PIECES, save_general
+from index.models.tokens import GENERAL, ORIGINAL_PIECES, PIECE_IDS, PIECES, save_ranks
 
 # Weights have seven bits, as `compiler.save_as_int8` explains.
 LEVELS = 64
@@ -35,7 +34,7 @@ def assemble(plan: Plan, model: str, downloads: Path, folder: Path) -> None:
         shutil.copyfile(files[ORIGINAL_PIECES], folder / PIECES)
         shutil.copyfile(plan.folder / PIECE_IDS, folder / PIECE_IDS)
     else:
-        save_general(Tokenizer.from_file(str(files[GENERAL])), plan.most_tokens, folder)
+        save_ranks(files[GENERAL], plan.ends, plan.most_tokens, folder)
     seal(folder, plan.identity, plan.centre)
     shutil.rmtree(downloads, ignore_errors=True)
 

@@ -52,22 +52,25 @@ class Manifest(msgspec.Struct, frozen=True):
     checksum: int = 0
 
     def checksum_of(self, folder: Path) -> int:
-        # This runs at every start and guards only against accidents, so a CRC is enough.
-        checksum = zlib.crc32(msgspec.json.encode([self.identity, self.sizes, self.centre]))
+        total = zlib.crc32(msgspec.json.encode([self.identity, self.sizes, self.centre]))
         for name in self.sizes:
-            with (folder / name).open("rb") as file:
-                while block := file.read(2**18):
-                    checksum = zlib.crc32(block, checksum)
-        return checksum
+            total = checksum(folder / name, total)
+        return total
+
+
+def checksum(path: Path, total: int = 0) -> int:
+    """This runs at every start and guards only against accidents, so a CRC is enough."""
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            total = zlib.crc32(block, total)
+    return total
 
 
 def seal(folder: Path, identity: str, centre: list[float]) -> None:
     """Write the manifest. This comes last, so a folder that has one is complete."""
     sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
-    checksum = Manifest(identity, sizes, centre).checksum_of(folder)
-    (folder / MANIFEST).write_bytes(
-        msgspec.json.encode(Manifest(identity, sizes, centre, checksum))
-    )
+    total = Manifest(identity, sizes, centre).checksum_of(folder)
+    (folder / MANIFEST).write_bytes(msgspec.json.encode(Manifest(identity, sizes, centre, total)))
 
 
 def read_manifest(folder: Path) -> Manifest:

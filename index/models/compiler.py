@@ -21,7 +21,6 @@ from index.models.tokens import (
     PIECE_IDS,
     PIECES,
     load_tokenizer,
-    save_general,
 )
 
 LEAST_AGREEMENT = 0.9
@@ -55,9 +54,10 @@ def compile_model(name: str, folder: Path, most_tokens: int) -> None:
     )
     original.max_seq_length = min(original.max_seq_length, most_tokens)
     tokenizer = original.tokenizer.backend_tokenizer
-    save_general(tokenizer, original.max_seq_length, folder)
-    if _save_pieces(name, tokenizer, folder):
-        (folder / GENERAL).unlink()
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(original.max_seq_length)
+    if not _save_pieces(name, tokenizer, folder):
+        tokenizer.save(str(folder / GENERAL), pretty=False)
     expected = original.encode(SAMPLES, prompt="", normalize_embeddings=True)
     _skip_unpooled_tokens(original)
 

@@ -39,9 +39,12 @@ class Tensor(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Plan(msgspec.Struct, frozen=True, kw_only=True):
+    """`ends` are the token ids around each text. `identity` and `centre` go to the manifest."""
+
     name: str
     revision: str
     most_tokens: int
+    ends: list[int]
     identity: str
     centre: list[float]
     sources: list[Source]

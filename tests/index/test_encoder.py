@@ -9,6 +9,7 @@ from corpus.errors import WenguError
 from index.encoder import DEFAULT_MODEL, Encoder
 from index.models import compiler
 from index.models.plan import shipped_plans
+from index.models.tokens import load_tokenizer
 from index.search import SearchIndex
 from tests.threads import issue
 from tests.webhooks.stories import CACHE_BODY, FONT_BODY
@@ -55,6 +56,11 @@ def test_the_shipped_graphs_agree_with_sentence_transformers(index, which):
     )
     original.max_seq_length = encoder.most_tokens
     texts = ["Hi", CACHE_BODY, FONT_BODY, FONT_BODY * 20, "Ünïcode ① ｆｕｌｌ width 🙂\ttab"]
+    tokenize = load_tokenizer(encoder.folder)
+    assert [tokenize(one).tolist() for one in texts[:4]] == original.tokenizer(
+        texts[:4], truncation=True, max_length=encoder.most_tokens
+    )["input_ids"]
+    assert tokenize("".join(map(chr, range(0x3000)))).max() < len(original.tokenizer)
     expected = original.encode(texts, normalize_embeddings=True)
     agreement = (np.stack(list(map(encoder.encode, texts))) * expected).sum(axis=1)
     assert agreement.min() > 0.97

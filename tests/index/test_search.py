@@ -149,10 +149,8 @@ def test_a_close_shows_at_once_and_costs_no_encoding(store, index, tracker, enco
         comments=(reply("Done.", on=9),),
     )
     store.save_threads(tracker.id, [closed])
-    assert index.candidates(tracker.id, index.query(tracker.id, issue(20, TOPICS[1])))
-    assert [e.closed for e in index._held[tracker.id].index.entries.values() if e.closed] == [
-        day(9).timestamp()
-    ]
+    found = index.candidates(tracker.id, index.query(tracker.id, issue(20, TOPICS[1])))
+    assert [e.closed for e in found.entries if e.closed] == [day(9).timestamp()]
     assert encoded == []
 
 

@@ -63,6 +63,7 @@ def command(
     if comment and not settings and not searched[0].imported and has_credentials():
         settings = fetch_settings(GitHub.from_environment().tracker(searched[0]))
     settings, index = settings or Settings(), open_index(store)
+    index.encoder.preload()
     scopes = [Scope(one, settings, is_mirrored(store, one)) for one in searched]
     links = Links(server_url(api_url()), searched[0].name)
     models = {one.id: model_for(index, one, settings) for one in searched}
