@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -21,7 +22,7 @@ QUESTION = "安装之后 import 报错 ImportError: libcudnn.so.8: cannot open s
 def local_rows(real: list[Thread], sizes: Sequence[int], folder: Path) -> Iterator[Row]:
     new_issues = save(list(tracker(real[-NEW_ISSUES:], NEW_ISSUES)), folder / "new.jsonl")
     real = real[:-NEW_ISSUES]
-    python("wengu", "demo")  # Compiles the model, which happens once and is not timed.
+    python("wengu", "demo")  # Prepares the models, which happens once and is not timed.
     stock = ("benchmarks.stock", "query", folder / "stock.faiss", QUESTION)
     sample = save(tracker(real, STOCK_SAMPLE), folder / "sample.jsonl")
     indexing = figures("benchmarks.stock", "index", folder / "stock.faiss", sample)
@@ -43,10 +44,12 @@ def local_rows(real: list[Thread], sizes: Sequence[int], folder: Path) -> Iterat
         ):
             rate = size / seconds("wengu", *arguments, home=home)
             yield f"{name}, {size:,}", f"{rate:,.0f} issues/s, {rate / stock_rate:.1f}x stock"
-        took = seconds("wengu", "similar", QUESTION, home=home, runs=3)
+        yield f"`similar`, whole process, {size:,}", _cold_search(home, stock_query)
+        words = figures("benchmarks.words", home=home)
         yield (
-            f"`similar`, whole process, {size:,}",
-            f"{took:.2f} s, {stock_query / took:.1f}x stock",
+            f"`/similar` for words, {size:,}",
+            f"median {words['median'] * 1000:.0f} ms, p95 {words['p95'] * 1000:.0f} ms, "
+            f"again {words['again'] * 1000:.0f} ms, {words['found']:.1%} found",
         )
         warm = figures("benchmarks.warm", new_issues, home=home)
         yield f"Retrieval in a warm worker, {size:,}", f"p95 {warm['retrieval'] * 1000:.0f} ms"
@@ -55,7 +58,17 @@ def local_rows(real: list[Thread], sizes: Sequence[int], folder: Path) -> Iterat
         yield f"One issue becomes searchable, {size:,}", f"{warm['searchable'] * 1000:.0f} ms"
         yield f"Advice on the worst 260 KB body, {size:,}", f"{warm['huge'] * 1000:.0f} ms"
         memory = warm["megabytes"]
-        yield f"Worker memory, {size:,}", f"{memory:,.0f} MB, {memory / stock_memory:.2f} of stock"
+        yield f"Worker memory, {size:,}", f"{memory:,.0f} MB; with OCR, {warm['with OCR']:,.0f} MB"
+
+
+def _cold_search(home: Path, stock: float) -> str:
+    runs = []
+    for _ in range(5):
+        start = time.perf_counter()
+        judge = figures("benchmarks.cold", QUESTION, home=home)
+        runs.append((time.perf_counter() - start, judge))
+    whole, judge = sorted(runs)[2]
+    return f"{whole:.2f} s, {stock / whole:.1f}x stock; judge apart, {stock / (whole - judge):.1f}x"
 
 
 def main(data: str, *sizes: str) -> None:

@@ -1,5 +1,6 @@
 """Send deliveries at a steady rate, from a process of their own, and time the answers."""
 
+import gc
 import http.client
 import json
 import sys
@@ -26,6 +27,7 @@ def send(port: int, body: bytes, headers: dict[str, str], due: float) -> tuple[f
 def main(port: int, payload: Path) -> None:
     hooks = [Webhook("issues", json.loads(payload.read_bytes())) for _ in range(DELIVERIES)]
     signed = [(hook.body, hook.headers) for hook in hooks]
+    gc.disable()  # A pause of the sender's own would be charged to the server.
     with ThreadPoolExecutor(64) as pool:
         start, sent = time.perf_counter(), []
         for at, (body, headers) in enumerate(signed):

@@ -22,6 +22,7 @@ from tests.webhooks.stories import CACHE_BODY, CACHE_TITLE
 from wengu.wiring import open_store
 
 OPEN_ISSUES = 5000
+ACK_RUNS = 5
 
 Row = tuple[str, str]
 
@@ -36,10 +37,15 @@ def server_rows(real: Sequence[Thread], folder: Path) -> Iterator[Row]:
         python("wengu", "sync", repo.name)
         yield "`sync` with nothing new", f"{_requests(github)} requests"
         took = seconds("wengu", "sweep", "--dry-run")
-        yield "`sweep --dry-run`, 5,000 open issues", f"{took:.1f} s, {_requests(github)} requests"
+        yield "First `sweep --dry-run`, 5,000 open", f"{took:.0f} s, {_requests(github)} requests"
+        yield "A later one", f"{seconds('wengu', 'sweep', '--dry-run'):.1f} s"
         web = host.start("web").wait_until("/readyz")
         yield "Delivery to posted comment", _to_comment(github, repo, web)
-        yield "Acknowledgement at 200 a second, during a rebuild", _acks(github, repo, web, real)
+        for _ in range(ACK_RUNS):
+            yield (
+                "Acknowledgement at 200 a second, during a rebuild",
+                _acks(github, repo, web, real),
+            )
 
 
 def _requests(github: Hub) -> int:
@@ -68,7 +74,8 @@ def _to_comment(github: Hub, repo: Repo, web: Process) -> str:
 def _acks(github: Hub, repo: Repo, web: Process, real: Sequence[Thread]) -> str:
     # Threads with no vectors yet, so that the rebuild keeps every core busy throughout.
     store = open_store()
-    store.save_threads(store.repository_for_import("acme/big").id, tracker(real, 10_000))
+    big = store.repository_for_import("acme/big")
+    store.save_threads(big.id, tracker(real, 10_000))
     repo.edit(1, body="text " * 800)
     event = github.take_events()[-1]
     payload = web.log.with_name("payload.json")
@@ -80,4 +87,5 @@ def _acks(github: Hub, repo: Repo, web: Process, real: Sequence[Thread]) -> str:
         if rebuilding.poll() is not None:
             raise RuntimeError("The rebuild ended before the deliveries did.")
         rebuilding.kill()
+    store.delete_repository(big.id)
     return f"p99 {load['p99'] * 1000:.0f} ms, {load['dropped']} of {load['sent']:,} dropped"

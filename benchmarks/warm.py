@@ -1,5 +1,6 @@
 """Time advice in a warm process that has loaded all that a worker loads."""
 
+import io
 import json
 import sys
 import time
@@ -7,12 +8,14 @@ from datetime import UTC, datetime
 from importlib import import_module
 
 from msgspec.structs import replace
+from PIL import Image, ImageDraw
 
 from benchmarks.measure import megabytes, percentile
 from bot.advice.advise import advise
 from bot.render.comment import render
 from bot.render.links import Links
 from bot.settings.schema import Settings
+from corpus.attachments.ocr import read_picture
 from corpus.files import read_threads
 from corpus.thread import Thread, new_thread
 from wengu.wiring import open_index, open_store, stored_repository
@@ -76,6 +79,11 @@ def main(new_issues: str) -> None:
         searchable.append(time.perf_counter() - start)
     store.delete_threads(repository.id, [thread.number for thread in threads[:60]])
     memory = megabytes()
+    lines = "\n".join([HUGE_BODIES[0]] * 8)
+    ImageDraw.Draw(screen := Image.new("RGB", (1920, 1080))).text((9, 9), lines, font_size=24)
+    screen.save(file := io.BytesIO(), "PNG")
+    read_picture(file.getvalue())
+    with_ocr = megabytes()
     huge = [(piece * SIZE).encode()[:SIZE].decode(errors="ignore") for piece in HUGE_BODIES]
     result = {
         "retrieval": percentile(retrieval, 95),
@@ -84,6 +92,7 @@ def main(new_issues: str) -> None:
         "searchable": percentile(searchable, 50),
         "huge": max(time_advice(replace(threads[0], body=body)) for body in huge),
         "megabytes": memory,
+        "with OCR": with_ocr,
     }
     print(json.dumps(result))
 

@@ -26,7 +26,7 @@ class Database:
         self.engine = _engine(url)
         self._sqlite = self.engine.dialect.name == "sqlite"
         # SQLite's own wait for the write lock polls; threads that queue here are woken at once.
-        self._writer = threading.Lock() if self._sqlite else nullcontext()
+        self.writer = threading.Lock() if self._sqlite else nullcontext()
         if self._version() != SCHEMA_VERSION:
             self._migrate()
 
@@ -36,7 +36,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """Open a transaction. Keep it short: on SQLite it holds up every other writer."""
-        with self._writer, self.engine.begin() as connection:
+        with self.writer, self.engine.begin() as connection:
             if self._sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection

@@ -10,6 +10,7 @@ import msgspec
 import sqlalchemy as sa
 
 from corpus.database import json_text
+from corpus.inference import pool
 from corpus.reading import Reading, read_thread
 from corpus.store import Store, pages
 from corpus.tables import derived, threads
@@ -54,8 +55,11 @@ def readings(store: Store, repository: Repository, given: Iterable[Thread]) -> d
         people = trust.maintainers & {thread.author, *(one.author for one in thread.comments)}
         return json_text([code_hash(*READING_CODE), repository.name, sorted(people)])
 
+    def read_all(lacking: Sequence[Thread]) -> Iterable[Reading]:
+        return pool().map(read, lacking) if len(lacking) > 1 else map(read, lacking)
+
     given, load = list(given), partial(store.thread, repository.id)
-    found = kept(store, repository.id, given, Reading, partial(map, read), recipe)
+    found = kept(store, repository.id, given, Reading, read_all, recipe)
     return {
         one.number: trust.vetted(found[one.number], one, repository.name, load) for one in given
     }

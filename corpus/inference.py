@@ -1,5 +1,7 @@
 """Open an ONNX model. The runtime is imported late, since most commands never need it."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,3 +17,12 @@ def open_session(path: Path) -> Any:
     return onnxruntime.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
+
+
+@cache
+def pool() -> ThreadPoolExecutor:
+    """Return a thread for each core. Models release the GIL, so they run side by side."""
+    # Unlike the standard library, joblib also counts a container's CPU quota.
+    from joblib import cpu_count
+
+    return ThreadPoolExecutor(cpu_count(), thread_name_prefix="model")

@@ -120,12 +120,15 @@ class Store(Database):
             found = self.threads_numbered(repository_id, page)
             yield from (found[number] for number in page if number in found)
 
-    def threads_with(self, repository_id: int, text: str) -> Iterator[Thread]:
+    def threads_with(
+        self, repository_id: int, text: str, among: Sequence[int] | None = None
+    ) -> Iterator[Thread]:
         """Yield the threads whose JSON holds a text, newest first, ignoring the case of ASCII."""
         column, written = threads.c.document, json_text(text)[1:-1]
         # SQLite's LIKE ignores case by itself, and is several times faster without `lower`.
         holds = (column.contains if self._sqlite else column.icontains)(written, autoescape=True)
         query = _live(repository_id, column).where(holds).order_by(threads.c.number.desc())
+        query = query if among is None else query.where(threads.c.number.in_(among))
         before = 2**63 - 1
         while before:
             with self.reading() as connection:

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from corpus.errors import WenguError
+from corpus.inference import pool
 from index.models.compiled import (
     COMPILER_VERSION,
     MANIFEST,
@@ -55,7 +56,7 @@ class Encoder:
 
     def start(self, text: str) -> Future[Vector]:
         """Encode on a background thread. The model releases the GIL, so texts run in parallel."""
-        return _pool().submit(self._model().encode, text)
+        return pool().submit(self._model().encode, text)
 
     def preload(self) -> None:
         """Start loading a model that is ready, which mostly leaves the interpreter free."""
@@ -119,11 +120,3 @@ class Encoder:
 @cache
 def _load(folder: Path, _identity: str) -> Model:
     return Model(folder)
-
-
-@cache
-def _pool() -> ThreadPoolExecutor:
-    # Unlike the standard library, joblib also counts a container's CPU quota.
-    from joblib import cpu_count
-
-    return ThreadPoolExecutor(cpu_count(), thread_name_prefix="encoder")

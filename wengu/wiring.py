@@ -36,10 +36,10 @@ def saved_app_path() -> Path:
     return _home() / "app.env"
 
 
-def lower_priority() -> None:
+def lower_priority(niceness: int = 19) -> None:
     """Let a server on this machine acknowledge deliveries first. Call it before threads start."""
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(niceness)
 
 
 def open_store() -> "Store":

@@ -24,7 +24,7 @@ from index.words import fold, words
 LONGEST_QUERY = 200
 # Up to this many words are looked for apart, as well as together.
 MOST_TERMS = 3
-MOST_CANDIDATES = 60
+MOST_CANDIDATES, MOST_SCANNED = 60, 3000
 
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
@@ -44,6 +44,12 @@ class Search:
             self.fits and len(self.terms) <= MOST_TERMS and len(words(fold(text))) <= 2 * MOST_TERMS
         )
         self.is_exact = self.is_brief or (self.fits and len(self.terms) == 1 and text[0] in '"“')
+
+    def is_whole_in(self, thread: Thread) -> bool:
+        return any(
+            self.phrase in plain_text(text)
+            for text in (thread.title, *(b for b, _ in posts(thread)))
+        )
 
     def score(self, thread: Thread) -> float:
         """Return 0 unless the thread holds it. A title counts most, and a whole word more."""
@@ -76,25 +82,34 @@ def holding(
     """Return cards for the best threads that hold what was typed."""
     store = index.store
     numbers = index.holding_words(repository.id, search.phrase, MOST_CANDIDATES)
-    scored = [(search.score(one), one) for one in store.threads(repository.id, numbers)]
+    threads = store.threads_numbered(repository.id, numbers)
+    if search.is_exact and not any(map(search.is_whole_in, threads.values())):
+        # Thousands of threads may hold some common words, and only a few hold them in a row.
+        more = index.holding_words(repository.id, search.phrase, MOST_SCANNED)
+        in_a_row = store.threads_with(repository.id, " ".join(search.typed), more)
+        threads |= {one.number: one for one in islice(in_a_row, most)}
+    scored = [(search.score(threads[n]), threads[n]) for n in sorted(threads, reverse=True)]
     best = [one for score, one in sorted(scored, key=lambda pair: -pair[0]) if score]
-    found = list(islice(_kept(index, repository, best, keep), most))
+    found = list(islice(_kept(index, repository, best, keep, most), most))
     if not found and search.is_exact:
         # The index lacks common words, and the middle of long texts. This reads every thread.
         longest = max(" ".join(search.typed).split(), key=len)
         scanned = filter(search.score, store.threads_with(repository.id, longest))
-        found = list(islice(_kept(index, repository, scanned, keep), most))
+        found = list(islice(_kept(index, repository, scanned, keep, most), most))
     return [_card(repository, one, language) for one in found]
 
 
 def _kept(
-    index: SearchIndex, repository: Repository, threads: Iterable[Thread], keep: Keep | None
+    index: SearchIndex,
+    repository: Repository,
+    threads: Iterable[Thread],
+    keep: Keep | None,
+    at_once: int,
 ) -> Iterator[ReadThread]:
-    for thread in threads:
-        if not is_spam(thread):
-            one = ReadThread(thread, readings(index.store, repository, [thread])[thread.number])
-            if not keep or keep(one):
-                yield one
+    wanted = (thread for thread in threads if not is_spam(thread))
+    while batch := list(islice(wanted, at_once)):
+        read = readings(index.store, repository, batch)
+        yield from filter(keep, (ReadThread(one, read[one.number]) for one in batch))
 
 
 def _card(repository: Repository, one: ReadThread, language: Language) -> Card:

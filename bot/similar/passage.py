@@ -10,6 +10,8 @@ from corpus.trust import Trust
 from index.words import words
 
 PASSAGE_SIZE = 160
+# Enough for the rules about secrets to see a value's label.
+CONTEXT = 1000
 
 
 def passage(thread: Thread, search: Search, trust: Trust, repository: Repository) -> Passage | None:
@@ -26,8 +28,7 @@ def passage(thread: Thread, search: Search, trust: Trust, repository: Repository
     lines = [
         (line, comment)
         for body, comment in holders or written[:20]
-        # A secret is known by what surrounds it, so the whole text is blanked before it is cut.
-        for line in clean(body).splitlines()[: 2000 if holders else 100]
+        for line in _blanked_part(body, search).splitlines()[: None if holders else 100]
     ]
     if not lines or not any(worth((best := max(lines, key=lambda one: worth(one[0])))[0])):
         return None
@@ -43,3 +44,13 @@ def passage(thread: Thread, search: Search, trust: Trust, repository: Repository
     end = begin + PASSAGE_SIZE
     text = "…" * bool(begin) + shown[begin:end] + "…" * (len(shown) > end)
     return Passage(text, comment.id if comment else None)
+
+
+def _blanked_part(body: str, search: Search) -> str:
+    """Blanking is slow, so of a long text only the lines around the phrase are looked at."""
+    at = body.lower().find(search.phrase)
+    # A key is known only by its first line, which may be far above.
+    if at < 0 or "-----BEGIN" in body:
+        return clean(body)
+    start, end = body.rfind("\n", 0, max(at - CONTEXT, 0)) + 1, body.find("\n", at + CONTEXT)
+    return clean(body[start : end if end > 0 else None])

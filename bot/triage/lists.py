@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -58,15 +57,12 @@ def triage(
     stored = [one for one in opened if one.state == "open" and not is_spam(one)]
     backlog = list(map(trust.with_roles, stored))
     now = now or synced_at(store, repository.id) or last_activity([*newest, *backlog])
-    with ThreadPoolExecutor(1) as pool:
-        # Reading replies and matching each keep one core busy.
-        read = pool.submit(readings, store, repository, stored)
-        duplicates, answered = match_open(index, repository, backlog, settings, judge, progress)
+    duplicates, answered = match_open(index, repository, backlog, settings, judge, progress)
     horizon = now - WEEK * (1 + WEEKS_BEFORE)
     recent = [one for one in newest if one.created_at >= horizon and not is_spam(one)]
     found = contents(store, repository.id, recent, index.boilerplate(repository.id))
     marks = Counter(original for one in newest for original in one.duplicate_of)
-    waiting = _waiting(backlog, read.result(), settings, marks)
+    waiting = _waiting(backlog, readings(store, repository, stored), settings, marks)
     return Triage(
         repository=repository,
         now=now,

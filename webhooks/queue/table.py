@@ -201,7 +201,7 @@ class Queue:
         return self._change(sa.update(jobs).where(where).values(values))
 
     def _change(self, statement: sa.Executable, parameters: Any = None) -> int:
-        with self.database.engine.begin() as connection:
+        with self.database.writer, self.database.engine.begin() as connection:
             return connection.execute(statement, parameters).rowcount
 
     def _select(self, where: sa.ColumnElement[bool]) -> list[Job]:
@@ -219,9 +219,10 @@ def _beside(store: Database) -> Database:
     """Open a SQLite file for the queue alone, so that no import or rebuild holds up a delivery.
 
     Commits skip fsync. They survive a killed process; the catch-up job makes up for a power cut.
+    A checkpoint takes tens of milliseconds, so it is left to the worker's `prune`, each minute.
     """
     database = Database(f"sqlite:///{store.engine.url.database}.queue")
     database.engine.dispose()
-    pragmas = "PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=10000"
+    pragmas = "PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=100000"
     sa.event.listen(database.engine, "connect", lambda new, _: new.executescript(pragmas))
     return database

@@ -25,7 +25,8 @@ log = logging.getLogger("webhooks.queue.worker")
 def command(supervised: bool) -> None:
     start_logging(os.environ)
     if supervised:
-        lower_priority()
+        # Still ahead of a rebuild: deliveries wait while this process holds the queue's lock.
+        lower_priority(10)
         threading.Thread(target=_stop_with_parent, daemon=True).start()
     config, github = read_config(os.environ), GitHub.from_environment()
     index = open_index(open_store())
