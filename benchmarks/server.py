@@ -81,7 +81,8 @@ def _acks(github: Hub, repo: Repo, web: Process, real: Sequence[Thread]) -> str:
     payload = web.log.with_name("payload.json")
     payload.write_bytes(event.body)
     rebuild = [sys.executable, "-m", "wengu", "rebuild", "--repo", "acme/big"]
-    with subprocess.Popen(rebuild) as rebuilding:
+    # As from another terminal. Linux shares the CPU among sessions, and the sender is in this one.
+    with subprocess.Popen(rebuild, start_new_session=True) as rebuilding:
         time.sleep(3)
         load = figures("benchmarks.deliveries", web.port, payload)
         if rebuilding.poll() is not None:

@@ -27,6 +27,7 @@ def clean_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:9")
     # A command that is run in this process must not slow down the tests after it.
     monkeypatch.setattr(os, "nice", lambda increment: 0)
+    monkeypatch.setattr(os, "getsid", lambda process: 0)
 
 
 @pytest.fixture

@@ -43,7 +43,10 @@ class Supervisor:
         pause = 1
         while not self._stopping.is_set():
             started = time.monotonic()
-            with subprocess.Popen(self.command, stdin=subprocess.PIPE) as child:
+            # In this session it would use up the share of the CPU that deliveries need.
+            with subprocess.Popen(
+                self.command, stdin=subprocess.PIPE, start_new_session=True
+            ) as child:
                 while child.poll() is None:
                     if self._stopping.wait(0.2):
                         return

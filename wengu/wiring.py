@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,10 @@ def lower_priority(niceness: int = 19) -> None:
     """Let a server on this machine acknowledge deliveries first. Call it before threads start."""
     if hasattr(os, "nice"):
         os.nice(niceness)
+        # Linux shares the CPU among sessions first, so a session that is ours alone is lowered too.
+        if os.getsid(0) == os.getpid():
+            with suppress(OSError):
+                Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 def open_store() -> "Store":

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -10,6 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import psutil
 import requests
 from honcho.environ import parse_procfile
 
@@ -53,8 +53,7 @@ class Process:
         return self
 
     def children(self):
-        pid = self.popen.pid
-        return map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+        return psutil.Process(self.popen.pid).children(recursive=True)
 
     def lines(self):
         return [json.loads(line) for line in self.log.read_text().splitlines()]
@@ -64,13 +63,12 @@ class Process:
         return self.popen.wait(60)
 
     def kill(self):
-        """Kill it with all its children, and return whether any was left."""
-        try:
-            os.killpg(self.popen.pid, signal.SIGKILL)
-        except ProcessLookupError:
-            return False
-        self.popen.wait()
-        return True
+        """Kill it with all its descendants, of which the worker is in another process group."""
+        if self.popen.poll() is None:
+            for process in [psutil.Process(self.popen.pid), *self.children()]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            self.popen.wait()
 
 
 class Host:
@@ -84,5 +82,4 @@ class Host:
 
     def close(self):
         for process in self.processes:
-            if process.popen.returncode is None:
-                process.kill()
+            process.kill()

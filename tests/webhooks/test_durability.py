@@ -83,7 +83,7 @@ def test_a_full_disk_refuses_deliveries_until_there_is_room(github, widgets, hos
     """A limit on the size of files stands in for the disk."""
 
     def limit_files(size):
-        for process in (*web.children(), worker.popen.pid):
+        for process in (*(child.pid for child in web.children()), worker.popen.pid):
             resource.prlimit(process, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     widgets.seed(HISTORY)

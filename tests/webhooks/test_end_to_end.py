@@ -1,5 +1,7 @@
 """The Procfile's `web` process against the emulated GitHub."""
 
+import os
+import signal
 import socket
 
 import pytest
@@ -40,8 +42,9 @@ def test_a_new_issue_gets_exactly_one_right_comment(credentials, request, widget
     metrics = requests.get(f"{web.url}/metrics").text
     assert 'wengu_actions{kind="advice",state="done"} 1.0' in metrics
     assert "acme" not in metrics
+    children = web.children()
     assert web.stop() == 0
-    assert not web.kill()
+    assert not any(child.is_running() for child in children)
     assert any(line.get("delivery") == labeled.guid and "job" in line for line in web.lines())
     assert not any(
         secret in web.log.read_text() for secret in (TOKEN, WEBHOOK_SECRET, "PRIVATE KEY")
@@ -92,3 +95,14 @@ def test_the_server_refuses_to_start_with_one_sentence(github, host, variables, 
     assert web.popen.wait(60) == 1
     [line] = web.log.read_text().splitlines()
     assert cause in line
+
+
+def test_the_worker_runs_at_low_priority_and_stops_when_the_server_is_killed(github, host):
+    web = host.start("web").wait_until("/readyz")
+    [worker] = [child for child in web.children() if "--supervised" in child.cmdline()]
+    assert worker.nice() > 0
+    assert os.getpgid(worker.pid) == worker.pid
+
+    os.killpg(web.popen.pid, signal.SIGKILL)
+
+    wait_for(lambda: not worker.is_running() or worker.status() == "zombie")

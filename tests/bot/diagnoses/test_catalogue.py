@@ -80,7 +80,7 @@ def test_entry_is_complete(name):
 
 def test_manual_lists_every_id():
     manual = (HERE.parents[2] / "docs" / "diagnoses.md").read_text(encoding="utf-8")
-    rows = "\n".join(line for line in manual.splitlines() if line.startswith("|"))
+    rows = "\n".join(line for line in manual.splitlines() if line.startswith("- "))
     assert set(re.findall(r"`([\w-]+)`", rows)) == set(known_errors())
 
 
