@@ -45,7 +45,7 @@ def words(folded: str) -> Counter[str]:
 
 def spellings(folded: str) -> dict[str, str]:
     """Map searched words back to what the writer typed, leaving out mere parts of identifiers."""
-    typed = {forms(token)[0]: token for token in _LATIN.findall(folded) if forms(token)}
+    typed = {forms(one)[0]: one.strip("_") for one in _LATIN.findall(folded) if forms(one)}
     for run in HAN_RUN.findall(folded):
         typed |= {word: word for word in cut(run) if len(word) > 1 and word not in STOP_WORDS}
     return typed

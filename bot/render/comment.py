@@ -94,9 +94,11 @@ def _values(reply: Reply, links: Links) -> dict[str, object]:
     answer = card and quotation(card.answer, links.to(card.repository))
     source = reply.quoted if answer or change else None
     others = [one for one in reply.likely if one != source]
+    frame = trace.frames[0] if trace and trace.frames else ""
     return {
         "error": code(trace.error) if trace else "",
-        "frame": code(trace.frames[0], 80) if trace and trace.frames else "",
+        # A bare `<module>` is the top level of some unnamed script, which locates nothing.
+        "frame": code(frame, 80) if frame not in ("", "<module>") else "",
         "read_from": say(language, f"from-{trace.source}")
         if trace and trace.source != "text"
         else "",

@@ -29,14 +29,14 @@ THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 class Case(Struct, frozen=True, kw_only=True):
     """The reply that an issue would have got, and how people marked the issue afterwards.
 
-    `marked` means that they tied it to an earlier issue; `confirmed` holds those of the reply's
+    `marked` holds the earlier issues that they tied it to, and `confirmed` those of the reply's
     threads that they marked as the same problem. `judged` is the reply with a language model.
     """
 
     advice: Reply
     judged: Reply | None
     latest: bool
-    marked: bool
+    marked: tuple[int, ...]
     confirmed: frozenset[int]
 
     @property
@@ -81,11 +81,11 @@ def backtest(
     """Return the cases, newest first. `threads` are oldest first; `first` starts the latest."""
     place = {thread.number: at for at, thread in enumerate(threads)}
     start = max(len(threads) - LATEST, 0) if first is None else place[first]
-    marked = [
-        at
+    earlier = {
+        at: tuple(sorted(one for one in lineage(number, originals) if place.get(one, at) < at))
         for number, at in place.items()
-        if any(place.get(other, at) < at for other in lineage(number, originals))
-    ]
+    }
+    marked = [at for at in earlier if earlier[at]]
     sampled = {at for at in marked if at >= start}.union(marked[-MOST_DUPLICATES:])
     wanted = sampled.union(range(start, len(threads)))
     only = {threads[at].number for at in wanted}
@@ -110,7 +110,7 @@ def backtest(
                     advice=advice,
                     judged=judged,
                     latest=at >= start,
-                    marked=at in sampled,
+                    marked=earlier[at],
                     confirmed=confirmed,
                 )
             )

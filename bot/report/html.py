@@ -28,6 +28,11 @@ def post_html(text: str) -> Markup:
     return _sanitised(_POST.render(shown + "\n…" * (len(source) > LONGEST_SOURCE)))
 
 
+def with_code(title: str) -> Markup:
+    """Render code spans, which are all the Markdown that GitHub reads in a title."""
+    return _sanitised(_TITLE.renderInline(title))
+
+
 def _sanitised(html: str) -> Markup:
     return Markup(
         nh3.clean(
@@ -59,6 +64,7 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
 
 
+_TITLE = MarkdownIt("zero").enable("backticks")
 _COMMENT = _parser()
 _POST = _parser().disable("html_block")
 for _kind in ("text", "html_inline", "image"):

@@ -14,7 +14,7 @@ from bot.render.comment import render
 from bot.render.wording import say
 from bot.report import charts, drafts
 from bot.report.gather import Report
-from bot.report.html import UNNAMED, comment_html, post_html
+from bot.report.html import UNNAMED, comment_html, post_html, with_code
 from bot.triage.layout import parts
 from corpus.reading.people import maintainers, visible_comments
 from corpus.text.prose import Language
@@ -42,6 +42,7 @@ def write_page(report: Report, language: Language) -> str:
         "line": one_line,
         "markdown": comment_html,
         "post": post_html,
+        "with_code": with_code,
         "percent": "{:.0%}".format,
         "count": "{:,}".format,
         "base64": lambda text: _base64(text.encode()),
@@ -71,7 +72,7 @@ def write_page(report: Report, language: Language) -> str:
         model_spoke=sum(bool(case.judged and not case.judged.silence) for case in latest),
         silent=[case for case in latest if case.is_silent],
         marked=[case for case in report.cases if case.marked],
-        measurable=sum(case.marked for case in latest) >= FEWEST_MARKS,
+        measurable=sum(bool(case.marked) for case in latest) >= FEWEST_MARKS,
         plot=charts.plot(report.scores, len(latest)),
         faq=drafts.faq(problems, links, language),
         entries=entries,

@@ -35,6 +35,7 @@ def test_addresses_and_hashes_are_no_words():
 
 def test_spellings_lead_back_to_what_was_typed():
     assert set(spellings("Exporting 字体").values()) == {"Exporting", "字体"}
+    assert set(spellings("__token__ max_size").values()) == {"token", "max_size"}
 
 
 @given(st.text())

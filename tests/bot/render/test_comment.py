@@ -232,3 +232,8 @@ def test_a_template_that_fails_gives_way_to_the_built_in_one(template):
 def test_a_template_that_could_run_away_is_refused(template):
     with pytest.raises(sandbox.BadTemplate):
         sandbox.names(template)
+
+
+def test_the_top_of_an_unnamed_script_is_not_given_as_the_place():
+    said = comment(trace=Trace("python", "OSError: no", ("<module>",)), diagnosis=DIAGNOSIS)
+    assert said.startswith("**Error** `OSError: no`\n")

@@ -77,6 +77,15 @@ def test_the_first_screen_has_the_figures_and_each_section_its_content(show, rep
     assert parse_settings(tab.locator(".setting:visible").input_value()).min_confidence
 
 
+def test_a_missed_original_is_named_and_a_titles_code_is_rendered(show, report_on):
+    changes = {"duplicate_of": (5,), "comments": (), "title": "`<b>` is lost"}
+    threads = [replace(one, **changes) if one.number == 90 else one for one in tracker.threads()]
+    tab = show(report_on(threads))
+    card = tab.locator(".case", has=tab.locator("h3", has_text="#90"))
+    assert card.locator(".verdict").inner_text().endswith("tied this to: #5")
+    assert card.locator("h3 code").inner_text() == "<b>"
+
+
 def test_the_drafts_download(show, report_on):
     tab = show(report_on(tracker.threads()), "zh")
     saved = {}
