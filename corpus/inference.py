@@ -10,7 +10,6 @@ def open_session(path: Path) -> Any:
     """Return a session that uses one thread, which suits short texts and survives a fork."""
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     # On a CPU a fused addition and layer norm is several times slower than its two parts.

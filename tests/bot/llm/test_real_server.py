@@ -22,19 +22,9 @@ def llm(clean_environment, monkeypatch, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     program, log = Path(sys.executable).with_name("transformers"), tmp_path / "server.log"
-    command = [
-        program,
-        "serve",
-        MODEL,
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--device",
-        "cpu",
-        "--dtype",
-        "float32",
-    ]
+    options = f"--host 127.0.0.1 --port {port} --device cpu --dtype float32"
+    command = [program, "serve", MODEL, *options.split()]
+    monkeypatch.setenv("HF_HUB_DISABLE_UPDATE_CHECK", "1")
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
         try:
             while not is_up(port):
