@@ -11,7 +11,7 @@ from wengu.wiring import open_index
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.github.fixtures", "tests.chat_completions"]
+pytest_plugins = ["tests.github.fixtures", "tests.chat_completions", "tests.memory"]
 
 KEPT_VARIABLES = ("WENGU_CACHE",)
 

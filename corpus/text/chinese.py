@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+import warnings
 from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import Any
@@ -25,7 +26,9 @@ class _Segmenter:
     """
 
     def __init__(self) -> None:
-        import jieba
+        # Its source has old escape sequences, which Python warns of when it first compiles them.
+        with warnings.catch_warnings(action="ignore"):
+            import jieba
 
         self._jieba = jieba.Tokenizer()
         self._jieba.total, self._jieba.initialized = DICTIONARY_TOTAL, True

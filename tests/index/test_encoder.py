@@ -45,6 +45,7 @@ def test_a_translation_is_nearer_than_another_question(index):
     assert asked @ encode("怎么修改默认端口？") > asked @ encode("How do I export a PDF?")
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("which", ["encoder", "rerank_encoder"])
 def test_the_shipped_graphs_agree_with_sentence_transformers(index, which):
     from sentence_transformers import SentenceTransformer

@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from datetime import UTC, datetime
 
+import pytest
 import sqlalchemy as sa
 
 from bot.posting import own_comments
@@ -108,6 +109,7 @@ class FaultRun:
         wait_for(idle, seconds=120 + DELIVERIES)
 
 
+@pytest.mark.large
 def test_every_issue_that_deserves_a_comment_has_exactly_one(
     github, widgets, host, either_store, request
 ):

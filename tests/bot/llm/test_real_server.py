@@ -46,6 +46,7 @@ def is_up(port):
         return False
 
 
+@pytest.mark.large
 def test_a_real_model_answers_but_fails_its_trial_and_is_not_used(judged, store):
     text, prompt_tokens, completion_tokens = complete(
         read_endpoint(os.environ), Prompt("Be brief.", "Say hello.")
