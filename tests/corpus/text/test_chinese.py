@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import jieba
 
 from corpus.text.chinese import DICTIONARY_TOTAL, TRADE_FREQUENCY, TRADE_WORDS, cut
@@ -16,3 +19,11 @@ def test_reading_the_dictionary_piecemeal_cuts_as_jieba_does(tmp_path):
 
 def test_words_of_the_trade_are_kept_whole():
     assert cut("启动时报错") == ("启动", "时", "报错")
+
+
+def test_cutting_chinese_for_the_first_time_prints_no_warning(tmp_path):
+    options = ["-W", "always", "-X", f"pycache_prefix={tmp_path}"]
+    script = "from corpus.text.chinese import cut; cut('导出失败')"
+    assert (
+        subprocess.run([sys.executable, *options, "-c", script], capture_output=True).stderr == b""
+    )
