@@ -1,5 +1,6 @@
 """Open an ONNX model. The runtime is imported late, since most commands never need it."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -24,4 +25,6 @@ def pool() -> ThreadPoolExecutor:
     # Unlike the standard library, joblib also counts a container's CPU quota.
     from joblib import cpu_count
 
+    # These threads need the GIL between runs, and by default would wait longer than a run takes.
+    sys.setswitchinterval(0.0002)
     return ThreadPoolExecutor(cpu_count(), thread_name_prefix="model")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import msgspec
@@ -22,6 +23,8 @@ Progress = Callable[[int, int], None]
 _Row = sa.Row[*tuple[Any, ...]]
 # The entries of each issue, by number.
 _Entries = dict[int, list[IndexedDocument]]
+# Waits for the vectors, and returns the entries.
+_Pending = Callable[[], _Entries]
 
 # The boilerplate is learned again once the tracker has grown by this factor.
 GROWTH = 1.25
@@ -79,21 +82,12 @@ class Indexer:
         self, repository_id: int, numbers: Sequence[int], progress: Progress | None = None
     ) -> Iterator[dict[Ref, list[IndexedDocument]]]:
         """Yield pages of current entries, making any that are missing. Deleted issues have none."""
+        started = (self._start_page(repository_id, page) for page in pages(numbers))
         done = 0
-        for page in pages(numbers):
-            current: _Entries = {number: [] for number in page}
-            stale = []
-            for row in self._rows(repository_id, page):
-                if row.entry_revision == row.revision and row.recipe == self.recipe:
-                    current[row.number].append(_decode_entry(row.entry))
-                else:
-                    stale.append(row)
-            if stale:
-                made = self._make(repository_id, stale, self.boilerplate(repository_id).lines)
-                with self.store.writing() as connection:
-                    self._save(connection, repository_id, made, stale)
-                current |= made
-            done += len(page)
+        # The next page is started first, so that the encoder has work while this one is saved.
+        for finish, _ in pairwise(chain(started, [_nothing])):
+            current = finish()
+            done += len(current)
             if progress:
                 progress(done, len(numbers))
             yield {issue_ref(repository_id, number): parts for number, parts in current.items()}
@@ -110,7 +104,7 @@ class Indexer:
                 found = self.store.threads_numbered(repository_id, page).values()
                 touched = [t.number for t in found if not changed.isdisjoint(lines_of(t))]
                 rows += self._rows(repository_id, touched)
-        made = self._make(repository_id, rows, lines)
+        made = self._start(repository_id, rows, lines)()
         with self.store.writing() as connection:
             revision = self.store.next_revision(connection, repository_id)
             saved = self._save(connection, repository_id, made, rows)
@@ -137,7 +131,28 @@ class Indexer:
         with self.store.reading() as connection:
             return connection.execute(query.where(threads.c.number.in_(numbers))).all()
 
-    def _make(self, repository_id: int, rows: Sequence[_Row], lines: frozenset[str]) -> _Entries:
+    def _start_page(self, repository_id: int, numbers: Sequence[int]) -> _Pending:
+        """Read the current entries, and start on the missing ones, which are saved at the end."""
+        current: _Entries = {number: [] for number in numbers}
+        stale = []
+        for row in self._rows(repository_id, numbers):
+            if row.entry_revision == row.revision and row.recipe == self.recipe:
+                current[row.number].append(_decode_entry(row.entry))
+            else:
+                stale.append(row)
+        if not stale:
+            return lambda: current
+        pending = self._start(repository_id, stale, self.boilerplate(repository_id).lines)
+
+        def finish() -> _Entries:
+            made = pending()
+            with self.store.writing() as connection:
+                self._save(connection, repository_id, made, stale)
+            return current | made
+
+        return finish
+
+    def _start(self, repository_id: int, rows: Sequence[_Row], lines: frozenset[str]) -> _Pending:
         """Digest documents while the other cores encode the texts that have no vector yet."""
         earlier = (msgspec.msgpack.decode(row.entry, type=Embedded) for row in rows if row.entry)
         vectors = {one.text_hash: one.vector for one in earlier}
@@ -153,9 +168,13 @@ class Indexer:
                 if not entry.vector:
                     encoding.append((entry, self.encoder.start(embedding_text)))
                 made.setdefault(int(document.ref.key), []).append(entry)
-        for entry, future in encoding:
-            entry.vector = future.result().astype(np.float16).tobytes()
-        return made
+
+        def finish() -> _Entries:
+            for entry, future in encoding:
+                entry.vector = future.result().astype(np.float16).tobytes()
+            return made
+
+        return finish
 
     def _save(
         self, connection: sa.Connection, repository_id: int, made: _Entries, rows: Sequence[_Row]
@@ -179,6 +198,10 @@ class Indexer:
             self.store.upsert(connection, documents, new)
             saved += same
         return saved
+
+
+def _nothing() -> _Entries:
+    return {}
 
 
 def _live_threads(repository_id: int, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
