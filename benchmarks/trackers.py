@@ -44,7 +44,11 @@ def tracker(real: Sequence[Thread], size: int) -> Iterator[Thread]:
             else thread.title,
             created_at=thread.created_at + shift,
             closed_at=thread.closed_at and thread.closed_at + shift,
-            comments=tuple(replace(c, created_at=c.created_at + shift) for c in thread.comments),
+            # A comment dated in the future would count as new at every sync.
+            comments=tuple(
+                replace(one, created_at=min(one.created_at + shift, START + SPAN))
+                for one in thread.comments
+            ),
             duplicate_of=(),
         )
 

@@ -18,7 +18,7 @@ from bot.settings.schema import Settings
 from corpus.attachments.ocr import read_picture
 from corpus.files import read_threads
 from corpus.thread import Thread, new_thread
-from wengu.wiring import open_index, open_store, stored_repository
+from wengu.wiring import open_index, open_store, share_one_heap, stored_repository
 
 ADVISED = 40
 SIZE = 260_000
@@ -46,6 +46,7 @@ HUGE_BODIES = (
 
 
 def main(new_issues: str) -> None:
+    share_one_heap()
     import_module("wengu.commands.worker")
     import_module("github")
     store = open_store()

@@ -13,6 +13,8 @@ def open_session(path: Path) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    # An arena would keep the memory of its largest run for good, for each model.
+    options.enable_cpu_mem_arena = False
     # On a CPU a fused addition and layer norm is several times slower than its two parts.
     return onnxruntime.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]

@@ -1,6 +1,8 @@
 """Build the store and the index from the environment."""
 
+import ctypes
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -44,6 +46,13 @@ def lower_priority(niceness: int = 19) -> None:
         if os.getsid(0) == os.getpid():
             with suppress(OSError):
                 Path("/proc/self/autogroup").write_text(str(niceness))
+
+
+def share_one_heap() -> None:
+    """Stop glibc from keeping freed memory for each thread. Call it before threads start."""
+    if sys.platform == "linux":
+        m_arena_max = -8
+        ctypes.CDLL(None).mallopt(m_arena_max, 1)
 
 
 def open_store() -> "Store":

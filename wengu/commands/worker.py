@@ -15,7 +15,7 @@ from webhooks.jobs.registry import KINDS
 from webhooks.logs import start_logging
 from webhooks.queue.context import Context
 from webhooks.queue.worker import Worker
-from wengu.wiring import lower_priority, open_index, open_llm, open_store
+from wengu.wiring import lower_priority, open_index, open_llm, open_store, share_one_heap
 
 log = logging.getLogger("webhooks.queue.worker")
 
@@ -23,6 +23,7 @@ log = logging.getLogger("webhooks.queue.worker")
 @click.command()
 @click.option("--supervised", is_flag=True, hidden=True, help="Stop when standard input closes.")
 def command(supervised: bool) -> None:
+    share_one_heap()
     start_logging(os.environ)
     if supervised:
         # Still ahead of a rebuild: deliveries wait while this process holds the queue's lock.
