@@ -9,7 +9,7 @@ from corpus.documents import Ref
 Tier = Literal["likely", "related"]
 
 # The relevance from which a link is worth a comment, and from which it is worth folding away.
-USEFUL = 0.73
+USEFUL = 0.75
 RELATED = 0.45
 MENTIONED = 0.1
 # The confidence from which a thread is called similar, and not just possibly related.
