@@ -16,13 +16,13 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from benchmarks.trackers import load_threads
 from corpus.attachments.ocr import read_picture
 from corpus.text.fences import segments
 from corpus.thread import Attachment, Thread
 from corpus.traces import Trace, find_traces
 from corpus.traces.extract import attachment_traces
 from corpus.traces.keys import loose_key
+from evaluation.sets import load_threads
 
 TRACKERS = (
     *("paddlespeech", "paddlemodels", "weex", "uv"),

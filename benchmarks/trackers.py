@@ -6,20 +6,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle, islice
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from corpus.files import write_threads
 from corpus.thread import Thread
-from evaluation.sets import has_set, read_set
+from evaluation.sets import has_set, load_threads
 
 SETS = ("paddlespeech", "paddlemodels", "rust", "xamarin")
 START = datetime(2016, 1, 1, tzinfo=UTC)
 SPAN = timedelta(days=3650)
-
-
-def load_threads(data: Path, name: str) -> list[Thread]:
-    return msgspec.convert(read_set(data, name), list[Thread])
 
 
 def real_threads(data: Path) -> list[Thread]:

@@ -21,6 +21,7 @@ from corpus.thread import MARKER_PREFIX, Comment, Thread
 CLEAR = 0.6
 MOST_REPLIES = 3
 
+_REJECTED = f"{MARKER_PREFIX}rejected "
 _QUOTED = re.compile(r"/issues/(\d{1,9})#issuecomment-(\d{1,18})")
 _SHOWN = re.compile(rf"{MARKER_PREFIX}shown ([\d,]{{1,60}}) ([01]\.\d+) ([01]\.\d+) -->")
 
@@ -61,7 +62,8 @@ def feedback(store: Store, repository_id: int, threads: Iterable[Thread]) -> Fee
             wrong |= {int(comment) for _, comment in _QUOTED.findall(advice.body)}
         else:
             in_the_open = _QUOTED.findall(advice.body.partition("<details>")[0])
-            worked |= {int(one) for _, one in in_the_open if spoken_vote(thread, advice) > 0}
+            if in_the_open and spoken_vote(thread, advice) > 0:
+                worked |= {int(one) for _, one in in_the_open}
     return Feedback(frozenset(wrong), frozenset(worked - wrong))
 
 
@@ -85,9 +87,11 @@ def spoken_vote(thread: Thread, advice: Comment) -> int:
 def rejection(advice: Comment) -> str:
     """Return a hidden record of what a comment quoted, to stand in its place."""
     quoted = " ".join(found[0] for found in _QUOTED.finditer(advice.body))
-    return f"\n\n{MARKER_PREFIX}rejected {quoted} -->" + "".join(
-        m[0] for m in _SHOWN.finditer(advice.body)
-    )
+    return f"\n\n{_REJECTED}{quoted} -->" + "".join(m[0] for m in _SHOWN.finditer(advice.body))
+
+
+def is_rejected(advice: Comment) -> bool:
+    return _REJECTED in advice.body
 
 
 def shown_marker(detail: Detail) -> str:
@@ -100,8 +104,7 @@ def shown_marker(detail: Detail) -> str:
 
 def with_votes(detail: Detail, thread: Thread, comment: Comment) -> Detail:
     """Return a record with the votes on its comment, and with what the comment itself records."""
-    spoken = spoken_vote(thread, comment)
-    spoken = -1 if f"{MARKER_PREFIX}rejected " in comment.body else spoken
+    spoken = -1 if is_rejected(comment) else spoken_vote(thread, comment)
     if not detail.suggested and (shown := _SHOWN.search(comment.body)):
         numbers = tuple(map(int, filter(None, shown[1].split(","))))
         detail = replace(

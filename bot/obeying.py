@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from bot.action_log import ADVICE, record, recorded
-from bot.feedback import rejection
+from bot.feedback import is_rejected, rejection
 from bot.render.wording import say
 from bot.visit import Visit
 from corpus.github import GitHubError, Tracker
@@ -27,7 +27,7 @@ def obey(visit: Visit) -> None:
     given = commands(visit.with_roles())
     advice = poster.shown(ADVICE)
     wrong = any(one.verb == "wrong" for one in given)
-    if wrong and advice and f"{MARKER_PREFIX}rejected " not in advice.body:
+    if wrong and advice and not is_rejected(advice):
         # The comment is emptied and not deleted, since it is the record of what was wrong.
         note = say(visit.language(), "taken-down") + rejection(advice)
         poster.amend(ADVICE, f"{MARKER_PREFIX}{ADVICE} -->\n{note}")

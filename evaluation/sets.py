@@ -6,6 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+from corpus.thread import Thread
+
 Row = dict[str, Any]
 Figures = dict[str, float]
 
@@ -21,6 +25,10 @@ def read_set(data: Path, name: str) -> list[Row]:
     if not (path := next(data.glob(f"**/{name}{SUFFIX}"), None)):
         raise SystemExit(f"{data} has no set {name}; see `python -m evaluation mirror --help`.")
     return list(map(json.loads, lzma.decompress(path.read_bytes()).splitlines()))
+
+
+def load_threads(data: Path, name: str) -> list[Thread]:
+    return msgspec.convert(read_set(data, name), list[Thread])
 
 
 def write_set(data: Path, name: str, rows: Iterable[Row]) -> None:

@@ -4,9 +4,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from index.entry import IndexedDocument
-
-_decode = msgspec.msgpack.Decoder(IndexedDocument).decode
+from index.entry import IndexedDocument, decode_entry
 
 
 class Entries:
@@ -17,8 +15,8 @@ class Entries:
 
     def __getitem__(self, slot: int) -> IndexedDocument:
         if (later := slot - len(self.starts) + 1) >= 0:
-            return _decode(self.added[later])
-        return _decode(self.packed[self.starts[slot] : self.starts[slot + 1]].data)
+            return decode_entry(self.added[later])
+        return decode_entry(self.packed[self.starts[slot] : self.starts[slot + 1]].data)
 
     def append(self, entry: IndexedDocument) -> None:
         self.added.append(msgspec.msgpack.encode(entry))

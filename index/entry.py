@@ -15,7 +15,7 @@ from corpus.documents import Document
 from corpus.text.prose import IMAGE, chinese_share, line_key
 from corpus.traces import Trace
 from corpus.traces.keys import loose_key, loose_name
-from corpus.traces.message import is_stock, points_elsewhere
+from corpus.traces.message import points_elsewhere
 from index.words import fold, words
 
 Terms = NDArray[np.uint32]
@@ -81,6 +81,9 @@ class IndexedDocument(Embedded, kw_only=True, gc=False):
     weights: bytes
 
 
+decode_entry = msgspec.msgpack.Decoder(IndexedDocument).decode
+
+
 def term(field: Field, word: str) -> int:
     return field << HASH_BITS | _hash(word) & HASH_MASK
 
@@ -133,8 +136,8 @@ def digest(document: Document, boilerplate: Container[str]) -> tuple[IndexedDocu
         chinese=min(chinese_share(embedding_text) / WHOLLY_CHINESE, 1.0),
         substance=min(len(words(embedding_text[:100])) / ENOUGH_WORDS, 1.0),
         author=_hash(document.author),
-        message=0 if root.generic else _hash(root.error + _place(root)),
-        error=0 if root.generic else _hash(root.error_key + _place(root)),
+        message=0 if root.generic else _hash(root.error + root.place),
+        error=0 if root.generic else _hash(root.error_key + root.place),
         loose_error=0 if root.generic else _hash(_loose(root)),
         pictured=root.source == "picture",
         frames=tuple(map(_hash, map(loose_name, root.frames[:5]))),
@@ -151,13 +154,8 @@ def _embedding_text(title: str, root: Trace, sentences: str) -> str:
     return "\n".join(filter(None, (title, error, place, sentences)))
 
 
-def _place(trace: Trace) -> str:
-    """Two bare null dereferences are the same error only if they are in the same function."""
-    return "".join(trace.frames[:1]) if is_stock(trace.error) else ""
-
-
 def _loose(trace: Trace) -> str:
-    return loose_key(trace.error) + loose_name(_place(trace))
+    return loose_key(trace.error) + loose_name(trace.place)
 
 
 def _hash(text: str) -> int:
@@ -187,7 +185,7 @@ def _frames(traces: list[Trace]) -> dict[str, float]:
 def _signatures(traces: list[Trace]) -> dict[str, float]:
     telling = [trace for trace in traces[:5] if not trace.generic]
     return dict.fromkeys(
-        (key for t in telling for key in (t.signature, t.error_key + _place(t), _loose(t))), 1.0
+        (key for t in telling for key in (t.signature, t.error_key + t.place, _loose(t))), 1.0
     )
 
 

@@ -17,7 +17,7 @@ from corpus.tables import documents, threads
 from corpus.thread import Thread
 from index.boilerplate import SAMPLE_SIZE, learn_boilerplate, lines_of
 from index.encoder import Encoder
-from index.entry import Embedded, IndexedDocument, digest
+from index.entry import Embedded, IndexedDocument, decode_entry, digest
 
 Progress = Callable[[int, int], None]
 _Row = sa.Row[*tuple[Any, ...]]
@@ -32,7 +32,6 @@ GROWTH = 1.25
 EXTRACTORS = (*CONTENT_CODE, "corpus/documents.py", "index/entry.py", "index/words.py")
 
 _encode = msgspec.msgpack.encode
-_decode_entry = msgspec.msgpack.Decoder(IndexedDocument).decode
 _JOINED = threads.outerjoin(
     documents,
     (documents.c.repository_id == threads.c.repository_id)
@@ -137,7 +136,7 @@ class Indexer:
         stale = []
         for row in self._rows(repository_id, numbers):
             if row.entry_revision == row.revision and row.recipe == self.recipe:
-                current[row.number].append(_decode_entry(row.entry))
+                current[row.number].append(decode_entry(row.entry))
             else:
                 stale.append(row)
         if not stale:

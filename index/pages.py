@@ -82,6 +82,7 @@ class PageIndex:
         self._centre = total / (len(self.sections) + PRIOR)
         self._centred = unit(self._whole - self._centre)
         self._priors = priors(self.sections)
+        self._weights = json.loads(WEIGHTS.read_bytes())
         self._index_words()
 
     def search(
@@ -94,7 +95,7 @@ class PageIndex:
         if not self.sections:
             return []
         signals = self.signals(query, passage, links)
-        scores = weigh(json.loads(WEIGHTS.read_bytes()), signals)
+        scores = weigh(self._weights, signals)
         vector, title = self.encoder.encode(passage), self.encoder.encode(query.title or passage)
         cosines = np.maximum(self._whole @ vector, self._headings @ title)
         relevance = np.maximum(self._as_questions(query, cosines), signals["answered"])

@@ -90,14 +90,14 @@ class SearchIndex:
     def catch_up(self, repository_id: int, progress: Progress | None = None) -> None:
         """Index and store whatever has changed. The rest is loaded only to renew its snapshot."""
         stored_trust(self.store, repository_id)
-        if self.indexer.outgrown(repository_id, len(self.store.numbers(repository_id))):
+        size = len(self.store.numbers(repository_id))
+        if self.indexer.outgrown(repository_id, size):
             self.indexer.relearn(repository_id)
         for _ in self.indexer.entries(repository_id, self.indexer.backlog(repository_id), progress):
             pass
-        numerous = len(self.store.numbers(repository_id)) >= SNAPSHOT_FROM
         # A process that holds the index already would then hold it twice.
         may_save = self.store.snapshots(repository_id) and repository_id not in self._held
-        if numerous and may_save and not self._snapshot(repository_id):
+        if size >= SNAPSHOT_FROM and may_save and not self._snapshot(repository_id):
             self._follow(repository_id, self._empty())
 
     def pages(self, repository_id: int) -> PageIndex | None:

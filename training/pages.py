@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
@@ -17,8 +16,7 @@ from bot.advice.pages import MOST_THREADS
 from bot.replay import arrivals
 from bot.settings.schema import Docs
 from corpus.pages.mirror import import_pages
-from corpus.thread import Thread
-from evaluation.sets import read_set, write_pages
+from evaluation.sets import load_threads, write_pages
 from index.pages import WEIGHTS
 from index.passages import post_passage
 from wengu.wiring import scratch_index
@@ -28,8 +26,8 @@ PENALTY = 0.02
 
 def examples(data: Path, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Return each issue's signals for each section, and which sections its replies link."""
-    threads = {one.number: one for one in msgspec.convert(read_set(data, "uv"), list[Thread])}
-    tested = {one.created_at for one in msgspec.convert(read_set(data, "docs"), list[Thread])}
+    threads = {one.number: one for one in load_threads(data, "uv")}
+    tested = {one.created_at for one in load_threads(data, "docs")}
     signals, right = [], []
     with scratch_index() as index, tempfile.TemporaryDirectory() as checkout:
         repository = index.store.repository_for_import("training/uv")

@@ -44,10 +44,8 @@ def card(verdict: Verdict, language: Language) -> Card:
 def quote(answer: Answer, number: int, language: Language, translation: str = "") -> Quote:
     """Call an answer a fix only if confirmed. Credit a role, since a username might notify."""
     worked = answer.kind == "fix" and answer.confirmed
-    number, credit = (
-        answer.number or number,
-        "set-answer" if answer.official else f"by-{answer.role}",
-    )
+    number = answer.number or number
+    credit = "set-answer" if answer.official else f"by-{answer.role}"
     return Quote(
         number=number,
         comment_id=answer.comment_id,

@@ -16,7 +16,7 @@ from corpus.derived import readings
 from corpus.documents import issue_ref
 from corpus.reading.people import is_spam
 from corpus.text.prose import Language
-from corpus.thread import MARKER_PREFIX, SIMILAR_COMMAND, Comment, Repository, Thread
+from corpus.thread import MARKER_PREFIX, Comment, Repository, Thread
 from index.match import USEFUL, Evidence, Match
 from index.search import SearchIndex
 from index.words import fold, words
@@ -132,7 +132,7 @@ def posts(thread: Thread) -> Iterator[tuple[str, Comment | None]]:
     """Yield what people wrote, but for their own searches, which hold every word searched for."""
     yield thread.body, None
     for comment in thread.comments:
-        searches = SIMILAR_COMMAND.search(comment.body) and find_command(comment.body) is not None
+        searches = find_command(comment.body) is not None
         if not (comment.hidden or comment.body.startswith(MARKER_PREFIX) or searches):
             yield comment.body, comment
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import cache, partial
 from itertools import zip_longest
 
 from msgspec import Struct
@@ -149,8 +150,10 @@ def _listed(
     def key(card: Card) -> tuple[int, int]:
         return card.repository.id, card.thread.number
 
+    trust_in = cache(partial(stored_trust, index.store))
+
     def shown(card: Card) -> Card:
-        trust = stored_trust(index.store, card.repository.id)
+        trust = trust_in(card.repository.id)
         return replace(card, passage=passage(card.thread, search, trust, card.repository))
 
     exact = [card for turn in zip_longest(*held) for card in turn if card]

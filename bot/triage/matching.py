@@ -70,11 +70,11 @@ def match_open(
                 continue
             if judge is ranker_judge:
                 card = replace(card, confidence=min(card.confidence, _reverse(index, reply, card)))
-            if card.confidence >= SIMILAR and card.thread.state == "open":
+                if card.confidence < SIMILAR:
+                    continue
+            if card.thread.state == "open":
                 pairs.append((card.confidence, reply.thread, card.thread))
-            if card.confidence >= SIMILAR and _settles(
-                card, inquiry, read=judge is not ranker_judge
-            ):
+            if _settles(card, inquiry, read=judge is not ranker_judge):
                 answered.setdefault(reply.thread.number, Answered(reply.thread, card))
         progress(len(backlog) + 10 * done, total)
     return list(_groups(pairs)), sorted(answered.values(), key=lambda one: -one.by.confidence)

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from corpus.derived import Content
 from corpus.thread import Thread
-from corpus.traces.message import is_stock
 
 WEEK = timedelta(days=7)
 WEEKS_BEFORE = 8
@@ -27,12 +26,11 @@ class Rising(Struct, frozen=True):
 
 def rising(threads: Iterable[Thread], found: Mapping[int, Content], now: datetime) -> list[Rising]:
     """`threads` are those of this week and the weeks before. The most reported error is first."""
-    reports: dict[str, list[Thread]] = defaultdict(list)
+    reports: dict[tuple[str, str], list[Thread]] = defaultdict(list)
     for thread in threads:
         for root in found[thread.number].traces[:1]:
             if root.telling and not thread.automatic:
-                place = root.frames[:1] if is_stock(root.error) else ()
-                reports[" ".join((root.error_key, *place))].append(thread)
+                reports[root.error_key, root.place].append(thread)
     errors = []
     for alike in reports.values():
         recent = tuple(one for one in alike if now - one.created_at <= WEEK)

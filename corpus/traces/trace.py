@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from corpus.traces.keys import error_key
+from corpus.traces.message import is_stock
 
 SIGNATURE_FRAMES = 3
 
@@ -36,6 +37,11 @@ class Trace(Struct, frozen=True, omit_defaults=True):
     def error_key(self) -> str:
         """Return the error without what changes from one run to the next."""
         return error_key(self.error)
+
+    @property
+    def place(self) -> str:
+        """Two bare null dereferences are the same error only if they are in the same function."""
+        return "".join(self.frames[:1]) if is_stock(self.error) else ""
 
     @property
     def signature(self) -> str:
